@@ -1,1 +1,7 @@
-//! Corbel.
+//! Corbel reads a structural engineer's plain words and makes CAD sections and solved frames, offline.
+//!
+//! Modules are listed from the top layer down; each uses only those after it. See `ARCHITECTURE.md`.
+
+pub mod finding;
+pub mod spec;
+pub mod units;
