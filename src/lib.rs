@@ -4,4 +4,6 @@
 
 pub mod finding;
 pub mod spec;
+pub mod store;
+pub mod tools;
 pub mod units;

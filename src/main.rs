@@ -1,1 +1,3 @@
+//! The `corbel` program.
+
 fn main() {}

@@ -1,0 +1,3 @@
+//! The typed calls, and what runs them.
+
+pub mod calc;
