@@ -2,7 +2,9 @@
 //!
 //! Modules are listed from the top layer down; each uses only those after it. See `ARCHITECTURE.md`.
 
+pub mod catalog;
 pub mod finding;
+pub mod shape;
 pub mod spec;
 pub mod store;
 pub mod tools;
