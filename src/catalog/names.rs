@@ -111,7 +111,7 @@ fn precast_name(mut typed: Typed) -> Option<String> {
 }
 
 fn steel_name(mut typed: Typed) -> Option<String> {
-    if typed.take(&["PIPE", "NPS"]) {
+    if typed.take(&["PIPE", "NPS"]) || typed.words.iter().any(|word| word == "PIPEDN") {
         return pipe_name(typed);
     }
     let finish = take_finish(&mut typed);
@@ -196,7 +196,7 @@ fn fraction(size: f64) -> Option<String> {
 fn pipe_name(mut typed: Typed) -> Option<String> {
     typed.discard(MEMBERS);
     typed.discard(&["PIPE", "NPS"]);
-    let metric = typed.take(&["DN"]);
+    let metric = typed.take(&["DN", "PIPEDN"]);
     let (size, class) = match (typed.words.concat().as_str(), &typed.numbers[..]) {
         ("STD" | "STANDARD", &[size]) => (size, "STD".into()),
         ("XS" | "STRONG" | "EXTRASTRONG" | "XH" | "EXTRAHEAVY", &[size]) => (size, "XS".into()),
