@@ -4,6 +4,7 @@
 
 pub mod catalog;
 pub mod finding;
+pub mod llm;
 pub mod shape;
 pub mod spec;
 pub mod store;
