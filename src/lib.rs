@@ -4,8 +4,10 @@
 
 pub mod catalog;
 pub mod finding;
+pub mod frame;
 pub mod llm;
 pub mod shape;
+pub mod solver;
 pub mod spec;
 pub mod store;
 pub mod tools;

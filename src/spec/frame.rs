@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::kind;
+use super::{Axis, Brace, Combination, DriftLimit, Group, MassSource, Region, Spectrum, Wall, kind};
 use crate::units::{Area, Density, Force, Inertia, Length, LineLoad, Pressure};
 
 kind! {
@@ -11,7 +11,7 @@ kind! {
     Frame {
         /// Gridline coordinates along X, ascending.
         pub grid_x: Vec<Length>,
-        /// Gridline coordinates along Y, ascending.
+        /// Gridline coordinates along Y, ascending. One line makes a plane frame.
         pub grid_y: Vec<Length>,
         /// Stories in each cell; the first row is at the lowest y, and 0 is a void.
         pub stories: Vec<Vec<u32>>,
@@ -33,6 +33,36 @@ kind! {
         /// `false` leaves out the self-weight case that is otherwise solved beside `total`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub self_weight: Option<bool>,
+        /// Changes to chosen members, slabs or supports. Where two overlap, the later wins, key by key.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub groups: Vec<Group>,
+        /// Braced bays.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub braces: Vec<Brace>,
+        /// Shear walls and cores.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub walls: Vec<Wall>,
+        /// `true` makes each connected floor rigid in plan.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub rigid_diaphragms: Option<bool>,
+        /// Code sets of load combinations, and the user's own.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub combinations: Vec<Combination>,
+        /// Limits on story drift.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub drift_limits: Vec<DriftLimit>,
+        /// What has mass, for modes, a spectrum or a base shear.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub mass: Option<MassSource>,
+        /// How many modes of vibration to find.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub modes: Option<u32>,
+        /// A response spectrum analysis.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub spectrum: Option<Spectrum>,
+        /// `true` solves `total` and every combination to second order.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub p_delta: Option<bool>,
     }
 }
 
@@ -115,6 +145,12 @@ pub enum Load {
         /// Which slabs.
         #[serde(skip_serializing_if = "Option::is_none")]
         on: Option<On>,
+        /// Only these cells.
+        #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+        region: Option<Region>,
+        /// Spans one way along this axis, straight onto the girders at its ends.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        span: Option<Axis>,
         /// The load case, if the request names it.
         #[serde(skip_serializing_if = "Option::is_none")]
         case: Option<Case>,
@@ -123,6 +159,9 @@ pub enum Load {
     Line {
         /// The force per length.
         value: LineLoad,
+        /// Only these girders.
+        #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+        region: Option<Region>,
         /// The load case, if the request names it.
         #[serde(skip_serializing_if = "Option::is_none")]
         case: Option<Case>,
@@ -140,6 +179,64 @@ pub enum Load {
         /// Whether a force is each joint's or a story's total.
         #[serde(skip_serializing_if = "Option::is_none")]
         per: Option<Per>,
+        /// Only these joints of the face.
+        #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+        region: Option<Region>,
+        /// The load case, if the request names it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        case: Option<Case>,
+    },
+    /// A force on each chosen joint above the ground.
+    Point {
+        /// The force.
+        value: Force,
+        /// Its direction; downward by default.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        direction: Option<Direction>,
+        /// The joints.
+        #[serde(rename = "where")]
+        region: Region,
+        /// The load case, if the request names it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        case: Option<Case>,
+    },
+    /// The facade, on the perimeter girders; dead load by default.
+    Cladding {
+        /// Its weight per length of girder.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        value: Option<LineLoad>,
+        /// Its weight per area of wall; each story's wall hangs from the girder at its top.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pressure: Option<Pressure>,
+        /// Only these perimeter girders.
+        #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+        region: Option<Region>,
+        /// The load case, if the request names it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        case: Option<Case>,
+    },
+    /// Wind, as a pressure on the projected area of a face.
+    Wind {
+        /// The net pressure: windward and leeward together.
+        value: Pressure,
+        /// The face that is pushed on.
+        face: Face,
+        /// Only these bays and stories of the face.
+        #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+        region: Option<Region>,
+        /// The load case, if the request names it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        case: Option<Case>,
+    },
+    /// A seismic force, spread over the joints by weight times height to a power.
+    BaseShear {
+        /// The total force.
+        value: Force,
+        /// The face that is pushed on.
+        face: Face,
+        /// The power of height; 1 by default.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        exponent: Option<f64>,
         /// The load case, if the request names it.
         #[serde(skip_serializing_if = "Option::is_none")]
         case: Option<Case>,
@@ -196,6 +293,26 @@ pub enum Face {
     Front,
     /// North.
     Back,
+}
+
+/// The direction of a point load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Direction {
+    /// Along -Z.
+    #[serde(rename = "down")]
+    Down,
+    /// Eastward.
+    #[serde(rename = "+x")]
+    East,
+    /// Westward.
+    #[serde(rename = "-x")]
+    West,
+    /// Northward.
+    #[serde(rename = "+y")]
+    North,
+    /// Southward.
+    #[serde(rename = "-y")]
+    South,
 }
 
 /// What a lateral force is given for.

@@ -2,6 +2,8 @@
 
 mod bar;
 mod frame;
+mod frame_analysis;
+mod frame_parts;
 mod section;
 
 use schemars::JsonSchema;
@@ -13,6 +15,8 @@ use crate::finding::Stop;
 
 pub use bar::*;
 pub use frame::*;
+pub use frame_analysis::*;
+pub use frame_parts::*;
 pub use section::*;
 
 /// The version of the spec file that this release writes.

@@ -1,0 +1,5 @@
+//! Finite elements, which know nothing of buildings.
+
+mod sets;
+
+pub use sets::Sets;
