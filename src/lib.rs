@@ -3,8 +3,11 @@
 //! Modules are listed from the top layer down; each uses only those after it. See `ARCHITECTURE.md`.
 
 pub mod catalog;
+pub mod cli;
 pub mod finding;
 pub mod frame;
+pub mod job;
+pub mod knowledge;
 pub mod llm;
 pub mod shape;
 pub mod solver;

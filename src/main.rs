@@ -1,3 +1,5 @@
 //! The `corbel` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    corbel::cli::main()
+}

@@ -1,11 +1,13 @@
 //! The steel and precast tables, embedded and searched in place.
 
+mod firm;
 mod names;
 mod precast;
 mod profile;
 mod steel;
 mod words;
 
+pub use firm::{FirmSections, firm_key};
 pub use names::{nearest, resolve};
 pub use precast::{PrecastFamily, PrecastShape, Published, StrandLine, precast};
 pub use steel::{Form, SteelShape, Table, steel};

@@ -18,6 +18,8 @@ pub enum Table {
     European,
     /// British universal beams, columns and channels.
     British,
+    /// A firm's own, by its file's name and the system of its dimensions.
+    Firm(&'static str, System),
 }
 
 impl Table {
@@ -28,12 +30,13 @@ impl Table {
             Self::AiscMetric => "AISC Shapes Database (metric)",
             Self::European => "European section tables",
             Self::British => "British section tables",
+            Self::Firm(file, _) => file,
         }
     }
 
     /// The unit of its dimensions.
     pub fn unit(self) -> Unit {
-        if self == Self::AiscUs { Unit::IN } else { Unit::MM }
+        if matches!(self, Self::AiscUs | Self::Firm(_, System::Us)) { Unit::IN } else { Unit::MM }
     }
 }
 
@@ -264,7 +267,7 @@ impl SteelShape {
 
     /// The name, family, main dimensions and properties, as a sentence.
     pub fn description(&self) -> String {
-        let unit = if self.table == Table::AiscUs { Unit::IN } else { Unit::CM };
+        let unit = if self.system() == System::Us { Unit::IN } else { Unit::CM };
         let [area, ix, iy] = [(self.area, 2), (self.ix, 4), (self.iy, 4)]
             .map(|(si, power)| format!("{} {}^{power}", significant(si / unit.factor().powi(power), 4), unit.symbol()));
         let twin = self.twin.map(|twin| format!(" ({twin})")).unwrap_or_default();
@@ -272,7 +275,7 @@ impl SteelShape {
     }
 
     /// Fills in the properties of a tube that has only its size tabulated. J is Bredt's, plus the wall's own.
-    fn compute_tube(&mut self) {
+    pub(super) fn compute_tube(&mut self) {
         let found = self.outline().properties();
         (self.area, self.ix, self.iy, self.mass) = (found.area, found.ix, found.iy, found.area * Self::DENSITY);
         let (t, corner) = (self.web, self.root_radius.midpoint(self.toe_radius));

@@ -4,6 +4,7 @@ mod bar;
 mod frame;
 mod frame_analysis;
 mod frame_parts;
+mod json;
 mod section;
 
 use schemars::JsonSchema;
@@ -17,6 +18,7 @@ pub use bar::*;
 pub use frame::*;
 pub use frame_analysis::*;
 pub use frame_parts::*;
+pub use json::*;
 pub use section::*;
 
 /// The version of the spec file that this release writes.

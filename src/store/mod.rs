@@ -3,6 +3,7 @@
 mod home;
 mod name;
 mod output;
+pub mod table;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
