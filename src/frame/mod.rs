@@ -2,25 +2,40 @@
 
 mod combinations;
 mod defaults;
+mod display;
 mod drift;
+mod dynamics;
 mod grid;
 mod layout;
 mod loads;
+mod mesh;
+mod order;
 mod parts;
 mod properties;
+mod response;
 mod select;
+mod solution;
+mod solve;
 mod spectrum;
+#[cfg(test)]
+pub(crate) mod tests;
 mod weight;
 
 pub use combinations::{Combination, TOTAL};
 pub use defaults::word;
-pub use drift::DriftRule;
+pub use display::{Scale, Scales};
+pub use drift::{DriftRule, StoryDrift};
+pub use dynamics::Vibration;
 pub use grid::{Grid, Spot, counted, line_name};
 pub use layout::{Cell, Member, Role};
 pub use loads::{LoadCase, Ramp, SELF_WEIGHT, push};
+pub use mesh::Mesh;
 pub use parts::{Pier, WallPanel};
 pub use properties::{Material, Outline, Plate, Section};
+pub use response::{FORCE_NAMES, Peak, Response, Stations};
 pub use select::describe_region;
+pub use solution::{Extreme, Outcome, Solution, Source};
+pub use solve::{Progress, solve, solve_with};
 pub use spectrum::{Spectrum, spectrum_case};
 pub use weight::{Mass, TakeOff};
 

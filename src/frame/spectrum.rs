@@ -126,6 +126,14 @@ impl Spectrum {
         }
     }
 
+    /// Whether the curve is defined at a period.
+    pub fn covers(&self, period: f64) -> bool {
+        match &self.curve {
+            Curve::Table(points) => (points[0][0]..=points[points.len() - 1][0]).contains(&period),
+            Curve::Code { .. } => true,
+        }
+    }
+
     /// The curve as periods and accelerations. Steps of 3 % keep straight lines within 0.1 % of a code's curve.
     pub fn points(&self) -> Vec<[f64; 2]> {
         match self.curve {
