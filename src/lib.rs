@@ -9,6 +9,8 @@ pub mod frame;
 pub mod job;
 pub mod knowledge;
 pub mod llm;
+pub mod rules;
+pub mod section;
 pub mod shape;
 pub mod solver;
 pub mod spec;

@@ -71,6 +71,9 @@ macro_rules! kind {
             /// The point of the bounding box that is placed at `at`.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub anchor: Option<Anchor>,
+            /// The size of the PDF sheet.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub paper: Option<Paper>,
         } }
     };
     ($(#[$doc:meta])* $name:ident { $($fields:tt)* }) => {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bar, kind};
-use crate::units::{Length, Pressure};
+use crate::units::{Length, Pressure, Unit};
 
 kind! {
     /// A rectangular, T or L concrete beam.
@@ -43,6 +43,15 @@ kind! {
         /// The yield strength of the bars.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub fy: Option<Pressure>,
+        /// The yield strength of the stirrups or ties, if not that of the bars.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub fyt: Option<Pressure>,
+        /// The exposure, which sets the least cover.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub exposure: Option<Exposure>,
+        /// The largest size of aggregate.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub aggregate: Option<Length>,
     }
 }
 
@@ -63,6 +72,9 @@ kind! {
         /// The tie or spiral.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub tie: Option<Tie>,
+        /// How the tie's corners are drawn.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub bends: Option<Bends>,
         /// Clear cover to the outermost steel.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub cover: Option<Length>,
@@ -72,6 +84,15 @@ kind! {
         /// The yield strength of the bars.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub fy: Option<Pressure>,
+        /// The yield strength of the stirrups or ties, if not that of the bars.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub fyt: Option<Pressure>,
+        /// The exposure, which sets the least cover.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub exposure: Option<Exposure>,
+        /// The largest size of aggregate.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub aggregate: Option<Length>,
     }
 }
 
@@ -154,7 +175,8 @@ pub struct Bars {
 #[serde(deny_unknown_fields)]
 pub struct Stirrup {
     /// The bar size.
-    pub bar: Bar,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bar: Option<Bar>,
     /// The letter typed before the size, such as the H of H20.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prefix: Option<String>,
@@ -171,7 +193,8 @@ pub struct Stirrup {
 #[serde(deny_unknown_fields)]
 pub struct Tie {
     /// The bar size.
-    pub bar: Bar,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bar: Option<Bar>,
     /// The letter typed before the size, such as the H of H20.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prefix: Option<String>,
@@ -181,6 +204,9 @@ pub struct Tie {
     /// Whether it is a continuous spiral.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spiral: Option<bool>,
+    /// Whether a rectangular column gets the cross-ties that the code asks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cross_ties: Option<bool>,
 }
 
 /// The flange of a T or L beam.
@@ -273,6 +299,69 @@ pub enum DrawingUnits {
     In,
     /// Feet.
     Ft,
+}
+
+impl DrawingUnits {
+    /// The unit of length.
+    pub fn unit(self) -> Unit {
+        match self {
+            Self::Mm => Unit::MM,
+            Self::Cm => Unit::CM,
+            Self::M => Unit::M,
+            Self::In => Unit::IN,
+            Self::Ft => Unit::FT,
+        }
+    }
+}
+
+/// The size of a PDF sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Paper {
+    /// 297 by 210 mm.
+    A4,
+    /// 420 by 297 mm.
+    A3,
+    /// 11 by 8.5 in.
+    Letter,
+    /// 17 by 11 in.
+    Tabloid,
+}
+
+/// What the concrete is exposed to: one of ACI's conditions, or a class of EN 206.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Exposure {
+    /// Neither weather nor ground.
+    #[serde(rename = "interior")]
+    Interior,
+    /// Weather, or formed faces in contact with ground.
+    #[serde(rename = "exterior")]
+    Exterior,
+    /// Cast against the ground.
+    #[serde(rename = "ground")]
+    Ground,
+    /// No risk of corrosion.
+    X0,
+    /// Dry or permanently wet.
+    Xc1,
+    /// Wet, rarely dry.
+    Xc2,
+    /// Moderate humidity.
+    Xc3,
+    /// Cyclic wet and dry.
+    Xc4,
+    /// Chlorides, moderate humidity.
+    Xd1,
+    /// Chlorides, wet.
+    Xd2,
+    /// Chlorides, cyclic wet and dry.
+    Xd3,
+    /// Airborne sea salt.
+    Xs1,
+    /// Submerged in the sea.
+    Xs2,
+    /// Tidal, splash and spray zones.
+    Xs3,
 }
 
 /// A point of the bounding box.
