@@ -1,6 +1,11 @@
 //! The command line's grammar and help.
 
-use clap::{Parser, Subcommand};
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::job::{Format, Options};
+use crate::store::Destination;
 
 const OVERVIEW: &str = "\
 Examples:
@@ -29,6 +34,16 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Make the files from a spec, with no language model
+    #[command(after_help = "Examples:\n  corbel build B12.spec.json\n  \
+        corbel build tower.json --out model --format s2k,results --strict")]
+    Build {
+        /// The spec, as JSON; - reads standard input
+        #[arg(value_name = "SPEC.json")]
+        spec: PathBuf,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Look up sections, rules and your firm's notes
     #[command(after_help = "Examples:\n  corbel search w14x90\n  corbel search type 4 girder\n  \
         corbel search stirrup hook length")]
@@ -57,4 +72,37 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+/// What is written, and where.
+#[derive(Clone, Debug, Args)]
+pub struct Output {
+    /// Write into this folder, in place of a new numbered one under corbel-out
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The formats to write, in place of the default ones
+    ///
+    /// A section: dxf, svg and spec by default; also pdf, png, json, scr and pyautocad.
+    /// A frame: s2k, results, html and spec by default; also csv, json, opensees and e2k.
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    pub format: Vec<Format>,
+    /// Replace files of the same names in the --out folder
+    #[arg(long)]
+    pub force: bool,
+    /// Exit with code 6 if a check fails
+    #[arg(long)]
+    pub strict: bool,
+    /// Read and check, but neither solve nor write
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Show each retrieval, tool call and observation on standard error
+    #[arg(long)]
+    pub trace: bool,
+}
+
+impl Output {
+    pub fn options(&self) -> Options {
+        let folder = self.out.clone().map(|path| Destination::Folder { path, force: self.force });
+        Options { formats: self.format.clone(), destination: folder.unwrap_or_default(), dry_run: self.dry_run }
+    }
 }

@@ -1,6 +1,7 @@
 //! Arguments, progress and printing. No engineering.
 
 mod args;
+pub mod input;
 mod knowledge;
 mod print;
 
@@ -11,7 +12,10 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::finding::Stop;
-use args::{Cli, Command};
+use crate::job::{self, Order};
+use crate::knowledge::Knowledge;
+use crate::store::Home;
+use args::{Cli, Command, Output};
 use print::Printer;
 
 /// Runs the `corbel` program with the process's arguments.
@@ -41,6 +45,10 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> u8 {
 /// Runs one command and returns its exit code.
 fn run(command: Command, printer: Printer) -> Result<u8, Stop> {
     match command {
+        Command::Build { spec, output } => {
+            let spec = input::spec(&spec)?;
+            Ok(make(Order::from(spec), &output, &Knowledge::open(&Home::locate()?), printer))
+        }
         Command::Search { query, limit } => knowledge::search(&query.join(" "), limit.into(), printer),
         Command::Knowledge(command) => knowledge::run(command, printer),
         Command::Schema => Ok(Printer { json: true }.result(&crate::spec::schema(), "", 0)),
@@ -50,4 +58,11 @@ fn run(command: Command, printer: Printer) -> Result<u8, Stop> {
             Ok(print::verbatim(String::from_utf8_lossy(&script).trim_end(), 0))
         }
     }
+}
+
+/// Checks `order`, writes its files, prints the answer and returns the exit code: the end of every command that
+/// has a spec.
+fn make(order: Order, output: &Output, knowledge: &Knowledge, printer: Printer) -> u8 {
+    let answer = job::run(order, &output.options(), knowledge, &mut print::tracer(output.trace));
+    printer.answer(&answer, output.strict)
 }

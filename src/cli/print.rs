@@ -50,6 +50,15 @@ pub fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{}", harmless(line));
 }
 
+/// What `--trace` does with each step.
+pub fn tracer(on: bool) -> impl FnMut(&str) {
+    move |step| {
+        if on {
+            note(&format!("trace: {step}"));
+        }
+    }
+}
+
 /// Marks and notes come from files, and must not steer the terminal.
 fn harmless(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")

@@ -3,19 +3,22 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::catalog::FirmSections;
 use crate::finding::{Assumption, Stop};
 use crate::spec::Assumed;
 
 /// The defaults applied so far.
 pub(super) struct Defaults {
     earlier: Assumed,
+    /// A firm's own steel sections, ahead of the catalog's.
+    pub own: FirmSections,
     pub assumed: Assumed,
     pub assumptions: Vec<Assumption>,
 }
 
 impl Defaults {
-    pub fn new(earlier: &Assumed) -> Self {
-        Self { earlier: earlier.clone(), assumed: Assumed::new(), assumptions: Vec::new() }
+    pub fn new(earlier: &Assumed, own: &FirmSections) -> Self {
+        Self { earlier: earlier.clone(), own: own.clone(), assumed: Assumed::new(), assumptions: Vec::new() }
     }
 
     /// The stated value; else the one assumed at `path` by an earlier build; else `ours`.

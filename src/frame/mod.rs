@@ -39,6 +39,7 @@ pub use solve::{Progress, solve, solve_with};
 pub use spectrum::{Spectrum, spectrum_case};
 pub use weight::{Mass, TakeOff};
 
+use crate::catalog::FirmSections;
 use crate::finding::{Assumption, Check, Stop, Verdict};
 use crate::spec::{Assumed, Axis, Frame, Load, Spec, SpecFile, Supports};
 use defaults::Defaults;
@@ -111,8 +112,13 @@ pub struct Building {
 
 /// Checks a frame spec and lays the building out, without meshing or solving it.
 pub fn check(file: &SpecFile) -> Result<Building, Stop> {
+    check_with(file, &FirmSections::default())
+}
+
+/// As [`check`], with a firm's `own` steel sections ahead of the catalog's.
+pub fn check_with(file: &SpecFile, own: &FirmSections) -> Result<Building, Stop> {
     let Spec::Frame(spec) = &file.spec else { return Err(Stop::Invalid("This spec is not a frame.".into())) };
-    let mut defaults = Defaults::new(&file.assumed);
+    let mut defaults = Defaults::new(&file.assumed, own);
     let grid = Grid::new(spec)?;
     let mesh = match &spec.slab {
         Some(slab) => {

@@ -171,7 +171,7 @@ impl Owner<'_> {
 
     /// A member's section. One that is given the same way as `parent` takes the material keys that it lacks from it.
     pub fn section(&self, member: &Member, parent: Option<&Member>, defaults: &mut Defaults) -> Result<Section, Stop> {
-        let (stuff, shape) = self.shape(member)?;
+        let (stuff, shape) = self.shape(member, defaults)?;
         let mut stated = Stated::of(member);
         if let Some(parent) = parent.filter(|parent| parent.section.is_some() == member.section.is_some()) {
             let inherited = Stated::of(parent);
@@ -188,7 +188,7 @@ impl Owner<'_> {
         Ok(Section { label, outline, material, area, inertia, torsion, shear_area, stiffness: 1.0 })
     }
 
-    fn shape(&self, member: &Member) -> Result<(Stuff, Shape), Stop> {
+    fn shape(&self, member: &Member, defaults: &mut Defaults) -> Result<(Stuff, Shape), Stop> {
         let Member { section, width, depth, diameter, area, i_strong, i_weak, torsion, .. } = member;
         let key = self.key;
         let by_properties = area.is_some() || i_strong.is_some() || i_weak.is_some() || torsion.is_some();
@@ -208,7 +208,7 @@ impl Owner<'_> {
             }
         };
         if let Some(name) = section {
-            return catalog_shape(key, name);
+            return catalog_shape(key, name, defaults);
         }
         if let Some(diameter) = diameter {
             return Ok((Stuff::Concrete, Shape::circle(self.size("diameter", diameter)?, format!("{diameter} round"))));
@@ -270,14 +270,17 @@ impl Shape {
     }
 }
 
-fn catalog_shape(key: &str, typed: &str) -> Result<(Stuff, Shape), Stop> {
-    let steel = catalog::resolve(typed).and_then(|name| catalog::steel(&name)).ok_or_else(|| {
+fn catalog_shape(key: &str, typed: &str, defaults: &mut Defaults) -> Result<(Stuff, Shape), Stop> {
+    let steel = defaults.own.steel(typed).ok_or_else(|| {
         let nearest: Vec<_> =
-            catalog::nearest(typed, 4).into_iter().filter(|name| catalog::steel(name).is_some()).collect();
+            defaults.own.nearest(typed, 4).into_iter().filter(|name| defaults.own.steel(name).is_some()).collect();
         let offer =
             if nearest.is_empty() { String::new() } else { format!(" The nearest are {}.", nearest.join(", ")) };
         Stop::Question(format!("Which section is meant by {typed:?} in `{key}`? It is in no steel catalog.{offer}"))
     })?;
+    if let catalog::Table::Firm(file, _) = steel.table {
+        defaults.note(format!("{} is the firm's own section: {}. [{file}]", steel.name, steel.summary()));
+    }
     let (mut inertia, mut shear_area) = ([steel.ix, steel.iy], steel.shear_areas());
     // Wide tees and double angles are stronger about the table's y axis.
     if steel.iy > steel.ix {

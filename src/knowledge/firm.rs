@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::files::{self, FirmFile, Holds};
 use super::index::Index;
-use super::{Knowledge, LOCK, notes, tables};
+use super::{Knowledge, LOCK, notes, office, tables};
 use crate::catalog::FirmSections;
 use crate::finding::Stop;
+use crate::rules::Defaults;
 use crate::store;
 
 /// One of the firm's files, as it is listed.
@@ -127,7 +128,7 @@ fn listed(file: &FirmFile, summary: String) -> Listed {
 fn summary(file: &FirmFile, bytes: &[u8]) -> Result<String, Stop> {
     let (count, what) = match file.holds {
         Holds::Sections => (tables::read(&file.name, bytes)?.len(), "section"),
-        Holds::Defaults => (0, "default"),
+        Holds::Defaults => (office::passages(&file.name, bytes)?.len(), "default"),
         Holds::Notes => (notes::passages(&file.name, &store::decode(bytes, &file.name)?).len(), "passage"),
     };
     match count {
@@ -145,7 +146,25 @@ fn agree(files: &[&(FirmFile, Vec<u8>)]) -> Result<(), Stop> {
             sections.insert(shape).map_err(|other| twice(other.name, other.table.title(), &file.name))?;
         }
     }
+    let mut keys = std::collections::HashMap::new();
+    for (file, bytes) in files.iter().filter(|(file, _)| file.holds == Holds::Defaults) {
+        for (key, _) in office::apply(&file.name, bytes, &mut Defaults::default())? {
+            if let Some(other) = keys.insert(key.clone(), &file.name) {
+                return Err(twice(&format!("The default `{key}`"), other, &file.name));
+            }
+        }
+    }
     Ok(())
+}
+
+/// The office defaults among `files`.
+pub(super) fn defaults(files: &[FirmFile]) -> Result<Defaults, Stop> {
+    let mut defaults = Defaults::default();
+    // The user's own files are listed first, and are applied last so that they win over the shared ones.
+    for file in files.iter().rev().filter(|file| file.holds == Holds::Defaults) {
+        office::apply(&file.name, &file.read()?, &mut defaults).map_err(|stop| file.faulty(stop))?;
+    }
+    Ok(defaults)
 }
 
 fn twice(what: &str, first: &str, second: &str) -> Stop {

@@ -4,6 +4,7 @@ mod files;
 mod firm;
 mod index;
 mod notes;
+mod office;
 mod search;
 mod tables;
 mod words;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::{self, FirmSections, SteelShape};
 use crate::finding::Stop;
+use crate::rules::{self, Defaults};
 use crate::store::{self, Destination, Home};
 use index::Index;
 
@@ -63,6 +65,7 @@ pub struct Passage {
 /// it anew for each request, and so sees files that were added meanwhile.
 pub struct Knowledge {
     home: Home,
+    defaults: OnceLock<Result<Defaults, Stop>>,
     sections: OnceLock<Result<FirmSections, Stop>>,
     index: OnceLock<Result<Index, Stop>>,
 }
@@ -70,7 +73,12 @@ pub struct Knowledge {
 impl Knowledge {
     /// The knowledge in `home`.
     pub fn open(home: &Home) -> Self {
-        Self { home: home.clone(), sections: OnceLock::new(), index: OnceLock::new() }
+        Self { home: home.clone(), defaults: OnceLock::new(), sections: OnceLock::new(), index: OnceLock::new() }
+    }
+
+    /// The firm's office defaults.
+    pub fn defaults(&self) -> Result<&Defaults, Stop> {
+        self.defaults.get_or_init(|| firm::defaults(&files::list(&self.home)?)).as_ref().map_err(Stop::clone)
     }
 
     /// The firm's own sections.
@@ -116,11 +124,13 @@ impl Knowledge {
 
         let own = firm::sections(&files)?;
         let mut passages: Vec<_> = own.all().iter().map(steel_section).collect();
-        for (file, bytes) in files.iter().zip(&contents).filter(|(file, _)| file.holds == Holds::Notes) {
-            passages.extend(notes::passages(
-                &file.name,
-                &store::decode(bytes, &file.name).map_err(|stop| file.faulty(stop))?,
-            ));
+        for (file, bytes) in files.iter().zip(&contents) {
+            let found = match file.holds {
+                Holds::Notes => store::decode(bytes, &file.name).map(|text| notes::passages(&file.name, &text)),
+                Holds::Defaults => office::passages(&file.name, bytes),
+                Holds::Sections => continue,
+            };
+            passages.extend(found.map_err(|stop| file.faulty(stop))?);
         }
         passages.extend(ours);
         let entries = catalog::entries().into_iter().filter(|entry| own.own(entry.name).is_none());
@@ -136,7 +146,17 @@ impl Knowledge {
 
 /// Our rules and worked examples.
 fn prose() -> Vec<Passage> {
-    Vec::new()
+    let examples =
+        [include_str!("../../knowledge/examples/sections.md"), include_str!("../../knowledge/examples/frames.md")];
+    let passage = |snippet: rules::Snippet| Passage {
+        id: snippet.id.into(),
+        topic: if snippet.id.starts_with("request-") { Topic::Example } else { Topic::Rule },
+        title: snippet.title.into(),
+        text: snippet.text.into(),
+        source: format!("Corbel's knowledge, {}", snippet.id),
+        firm: false,
+    };
+    rules::snippets().into_iter().chain(rules::snippets_in(&examples)).map(passage).collect()
 }
 
 fn section(name: &str, description: String, source: &str) -> Passage {

@@ -8,4 +8,4 @@ mod snippets;
 pub use bars::{BarSize, strand_area};
 pub use defaults::{Defaults, LAYERS, Setting, TITLE_FIELDS};
 pub use limits::{MPA, PSI, Rules};
-pub use snippets::{Snippet, snippets};
+pub use snippets::{Snippet, snippets, snippets_in};

@@ -20,10 +20,15 @@ pub struct Snippet {
 
 /// Every entry.
 pub fn snippets() -> Vec<Snippet> {
+    snippets_in(FILES)
+}
+
+/// The entries of Markdown `files`.
+pub fn snippets_in(files: &[&'static str]) -> Vec<Snippet> {
     let snippet = |section: &'static str| {
         let (heading, text) = section.split_once('\n')?;
         let (id, title) = heading.split_once(": ")?;
         Some(Snippet { id, title: title.trim(), text: text.trim() })
     };
-    FILES.iter().flat_map(|file| file.split("\n## ").skip(1)).filter_map(snippet).collect()
+    files.iter().flat_map(|file| file.split("\n## ").skip(1)).filter_map(snippet).collect()
 }

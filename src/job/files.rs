@@ -1,0 +1,32 @@
+//! Each format's writer.
+
+use super::{Checked, Format, Made};
+use crate::finding::Stop;
+use crate::store::OutputFile;
+
+pub(super) fn make(
+    checked: &Checked,
+    stem: &str,
+    formats: &[Format],
+    trace: &mut dyn FnMut(&str),
+) -> Result<Made, Stop> {
+    let mut made = Made::default();
+    for &format in formats {
+        let bytes = match format {
+            Format::Spec => spec_file(checked),
+            _ => return Err(Stop::Declined(format!("This release does not write {}.", format.name()))),
+        };
+        let name = format!("{stem}.{}", format.ending());
+        trace(&format!("write: {name}, {} bytes", bytes.len()));
+        made.files.push(OutputFile { name, bytes });
+    }
+    Ok(made)
+}
+
+fn spec_file(checked: &Checked) -> Vec<u8> {
+    let mut file = checked.file.to_value();
+    if let Some(save) = &checked.naming.save {
+        file["save"] = save.as_str().into();
+    }
+    format!("{file:#}\n").into_bytes()
+}
