@@ -4,11 +4,14 @@
 
 pub mod catalog;
 pub mod cli;
+pub mod drawing;
+pub mod export;
 pub mod finding;
 pub mod frame;
 pub mod job;
 pub mod knowledge;
 pub mod llm;
+pub mod report;
 pub mod rules;
 pub mod section;
 pub mod shape;

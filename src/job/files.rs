@@ -12,9 +12,10 @@ pub(super) fn make(
 ) -> Result<Made, Stop> {
     let mut made = Made::default();
     for &format in formats {
-        let bytes = match format {
-            Format::Spec => spec_file(checked),
-            _ => return Err(Stop::Declined(format!("This release does not write {}.", format.name()))),
+        let bytes = match (format, &checked.subject) {
+            (Format::Spec, _) => spec_file(checked),
+            (_, super::Subject::Section(section)) => super::section::file(section, format)?,
+            _ => return Err(super::Offer::FRAME.lacks(format)),
         };
         let name = format!("{stem}.{}", format.ending());
         trace(&format!("write: {name}, {} bytes", bytes.len()));

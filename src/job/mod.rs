@@ -5,11 +5,12 @@ mod files;
 mod format;
 mod naming;
 mod readback;
+mod section;
 
 use crate::finding::{Assumption, Check, Stop};
 use crate::frame::{self, Building};
 use crate::knowledge::Knowledge;
-use crate::section::{self, Section};
+use crate::section::Section;
 use crate::spec::{Spec, SpecFile};
 use crate::store::{Destination, OutputFile};
 use naming::Naming;
@@ -126,7 +127,7 @@ pub fn check(file: &SpecFile, knowledge: &Knowledge) -> Result<Checked, Stop> {
         let building = frame::check_with(file, own)?;
         (building.assumed.clone(), Subject::Frame(building.into()))
     } else {
-        let section = section::check_with(file, knowledge.defaults()?, own)?;
+        let section = crate::section::check_with(file, knowledge.defaults()?, own)?;
         (section.assumed.clone(), Subject::Section(section.into()))
     };
     Ok(Checked { subject, file: SpecFile { spec: file.spec.clone(), assumed }, naming: Naming::of(&file.spec) })

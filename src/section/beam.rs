@@ -302,7 +302,7 @@ impl Beam<'_> {
         let mut levels: Vec<f64> =
             self.drawn.rows.iter().map(|rods| rods[0].centre.y).chain([core.min.y, core.max.y]).collect();
         levels.sort_by(f64::total_cmp);
-        let widest = levels.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0]).max(0.0)));
+        let widest = levels.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
         let y = widest.map_or(core.centre().y, |pair| pair[0].midpoint(pair[1]));
         let legs = if self.cage.legs > 2 { format!("{}-leg ", self.cage.legs) } else { String::new() };
         let name = self.concrete.rules.by_code("stirrups", "links");

@@ -109,9 +109,13 @@ impl Beam<'_> {
         if let Some((_, rods)) = outer.filter(|_| rules.code == Code::Aci) {
             // A single bar must control the whole width.
             let centres = closest_pair(rods).map_or(web.width(), |(a, b)| (a.centre.x - b.centre.x).abs());
-            let found =
-                format!("{} bars at {}; at most {}", tension.face.name(), show.length(centres), show.length(most));
-            let found = format!("The {found}");
+            let found = format!(
+                "The {} bars are {} apart; at most {}",
+                tension.face.name(),
+                show.length(centres),
+                show.length(most)
+            );
+
             ledger.judge(
                 rules,
                 CRACKING,

@@ -137,6 +137,8 @@ impl Concrete {
         let aggregate = ledger
             .settle("aggregate", stated.aggregate, None, usual, &|size| format!("The largest aggregate is {size}"))?;
 
+        // A link strength that only follows the bars' must follow a change to it too.
+        ledger.forget("fyt");
         let mut strength = |key: &str, what: &str, stated: Option<Pressure>, usual: Pressure, range: [f64; 2]| {
             let say = |value: &Pressure| format!("The {what} is {value}");
             let value = ledger.settle(key, stated, None, (usual, "default-materials"), &say)?;

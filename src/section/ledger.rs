@@ -13,7 +13,7 @@ use crate::units::Length;
 pub(super) const TOLERANCE: f64 = 1e-9;
 
 pub(super) struct Ledger<'a> {
-    earlier: &'a Assumed,
+    earlier: Assumed,
     pub office: &'a Defaults,
     pub assumed: Assumed,
     pub assumptions: Vec<Assumption>,
@@ -51,9 +51,9 @@ pub(super) fn reaches(value: f64, limit: f64) -> bool {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(earlier: &'a Assumed, office: &'a Defaults) -> Self {
+    pub fn new(earlier: &Assumed, office: &'a Defaults) -> Self {
         Self {
-            earlier,
+            earlier: earlier.clone(),
             office,
             assumed: Assumed::new(),
             assumptions: Vec::new(),
@@ -92,6 +92,11 @@ impl<'a> Ledger<'a> {
             Some(value) if value != today.value => Ok(Setting { value, source: "the spec file".into() }),
             _ => Ok(today),
         }
+    }
+
+    /// Sets aside what an earlier build assumed for `key`.
+    pub fn forget(&mut self, key: &str) {
+        self.earlier.remove(key);
     }
 
     pub fn record(&mut self, key: &str, value: &impl Serialize, assumption: Assumption) {

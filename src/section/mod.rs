@@ -7,6 +7,7 @@ mod beam_strength;
 mod column;
 mod column_checks;
 mod concrete;
+mod draw;
 mod interaction;
 mod ledger;
 mod links;
@@ -17,12 +18,14 @@ mod steel;
 mod strength;
 
 use crate::catalog::FirmSections;
+use crate::drawing::Font;
 use crate::finding::{Assumption, Check, Stop};
 use crate::rules::Defaults;
 use crate::shape::{Point, point};
 use crate::spec::{Anchor, Assumed, DrawingUnits, Paper, Spec, SpecFile};
 use crate::units::System;
 
+pub use draw::drawn_together;
 pub use interaction::Interaction;
 use ledger::Ledger;
 pub use links::Link;
@@ -80,9 +83,17 @@ pub fn check_with(file: &SpecFile, office: &Defaults, own: &FirmSections) -> Res
         Spec::Precast(spec) => with_shared_keys!(spec, precast::build(spec, &mut ledger)),
         Spec::Frame(_) => return Err(Stop::Invalid("A frame is not a cross-section.".into())),
     };
-    let mark = mark.as_deref().map(|mark| mark.split_whitespace().collect::<Vec<_>>().join(" "));
+    let mark = mark.as_deref().map(|mark| {
+        let words = mark.split(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'));
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    });
     if mark.as_ref().is_some_and(|mark| mark.chars().count() > LONGEST_MARK) {
         return Err(Stop::Invalid(format!("The mark is over {LONGEST_MARK} characters long; shorten `name`.")));
+    }
+
+    if mark.iter().flat_map(|mark| mark.chars()).any(|c| Font::Bold.glyph(c).0 == 0) {
+        let text = "The mark has characters that the PDF and PNG font lacks; they print as boxes there, and as typed elsewhere.";
+        ledger.assumptions.push(Assumption::new(text));
     }
 
     let native = if member.show.0 == System::Us { DrawingUnits::In } else { DrawingUnits::Mm };

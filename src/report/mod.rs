@@ -1,0 +1,5 @@
+//! What people read: sheets and reports.
+
+mod sheet;
+
+pub use sheet::sheets;
