@@ -103,6 +103,11 @@ pub struct Output {
 impl Output {
     pub fn options(&self) -> Options {
         let folder = self.out.clone().map(|path| Destination::Folder { path, force: self.force });
-        Options { formats: self.format.clone(), destination: folder.unwrap_or_default(), dry_run: self.dry_run }
+        Options {
+            formats: self.format.clone(),
+            destination: folder.unwrap_or_default(),
+            dry_run: self.dry_run,
+            progress: Some(super::solving::show),
+        }
     }
 }

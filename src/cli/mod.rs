@@ -4,6 +4,7 @@ mod args;
 pub mod input;
 mod knowledge;
 mod print;
+mod solving;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

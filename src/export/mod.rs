@@ -2,6 +2,7 @@
 
 mod cad;
 mod dxf;
+pub mod frame;
 mod geometry;
 mod pdf;
 mod png;

@@ -67,7 +67,12 @@ pub fn push(face: Face) -> (Axis, f64) {
     }
 }
 
-/// A load's case, stated or implied by its type, and the face that it pushes on.
+/// A load's case, stated or implied by its type.
+pub fn case_of(load: &Load) -> Option<Case> {
+    classify(load).0
+}
+
+/// A load's case, and the face that it pushes on.
 fn classify(load: &Load) -> (Option<Case>, Option<Face>) {
     match *load {
         Load::Area { case, .. } | Load::Line { case, .. } | Load::SelfWeight { case } => (case, None),

@@ -197,6 +197,11 @@ impl Mesh {
         [beams[0].nodes[0], beams[beams.len() - 1].nodes[1]]
     }
 
+    /// Each shell that a case presses on, and the pressure.
+    pub fn pressures(&self, case: &LoadCase) -> impl Iterator<Item = (usize, f64)> {
+        case.on_slabs.iter().flat_map(|(&cell, &pressure)| self.cells[cell].clone().map(move |shell| (shell, pressure)))
+    }
+
     /// A load case on the nodes and beams. A quarter of a shell's load goes to each corner, as in SAP2000.
     pub fn loads(&self, building: &Building, case: &LoadCase) -> Loads {
         let mut loads = Loads { nodal: vec![[0.0; 6]; self.model.nodes.len()], spans: Vec::new() };
@@ -205,9 +210,7 @@ impl Mesh {
             let share = pressure * self.area(shell) / 4.0;
             self.model.shells[shell].nodes.iter().for_each(|&node| loads.nodal[node][2] -= share);
         };
-        for (&cell, &pressure) in &case.on_slabs {
-            self.cells[cell].clone().for_each(|shell| press(shell, pressure));
-        }
+        self.pressures(case).for_each(|(shell, pressure)| press(shell, pressure));
         let mut ramps = case.on_members.clone();
         if case.self_weight {
             self.model

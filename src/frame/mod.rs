@@ -28,7 +28,7 @@ pub use drift::{DriftRule, StoryDrift};
 pub use dynamics::Vibration;
 pub use grid::{Grid, Spot, counted, line_name};
 pub use layout::{Cell, Member, Role};
-pub use loads::{LoadCase, Ramp, SELF_WEIGHT, push};
+pub use loads::{LoadCase, Ramp, SELF_WEIGHT, case_of, push};
 pub use mesh::Mesh;
 pub use parts::{Pier, WallPanel};
 pub use properties::{Material, Outline, Plate, Section};

@@ -6,7 +6,7 @@ use super::Building;
 use super::defaults::{Defaults, positive, word};
 use super::grid::{Spot, counted};
 use super::layout::{Member, Role};
-use super::properties::{Owner, Plate, Section, Stated, Stuff};
+use super::properties::{Material, Owner, Plate, Section, Stated, Stuff};
 use super::select::{Extent, Selection};
 use crate::finding::Stop;
 use crate::solver::Sets;
@@ -55,6 +55,17 @@ fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
 }
 
 impl Building {
+    /// The distinct materials.
+    pub fn materials(&self) -> Vec<Material> {
+        let mut materials = Vec::new();
+        for material in
+            self.sections.iter().map(|section| section.material).chain(self.plates.iter().map(|plate| plate.material))
+        {
+            intern(&mut materials, material);
+        }
+        materials
+    }
+
     fn owner<'a>(&self, key: &'a str, noun: &'a str) -> Owner<'a> {
         Owner { key, noun, code: self.spec.code, plane: self.grid.is_plane() }
     }

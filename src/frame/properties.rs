@@ -28,6 +28,12 @@ pub struct Material {
 }
 
 impl Material {
+    /// A name that tells it from the building's other materials.
+    pub fn name(&self, all: &[Self]) -> String {
+        let number = all.iter().take_while(|other| *other != self).count() + 1;
+        format!("{}{number}", if self.steel { "STEEL" } else { "CONC" })
+    }
+
     /// The shear modulus.
     pub fn shear_modulus(&self) -> f64 {
         self.modulus / (2.0 + 2.0 * self.nu)

@@ -74,6 +74,11 @@ impl Solution {
         self.outcomes.iter().find(|outcome| outcome.name == name)
     }
 
+    /// The mass above the ground, where modes were found.
+    pub fn mass(&self) -> f64 {
+        self.masses.iter().map(|mass| mass[0]).sum()
+    }
+
     /// A member's six forces at its start and its end.
     pub fn end_forces(&self, outcome: &Outcome, member: usize) -> [[f64; 6]; 2] {
         let stations = &self.stations.of[member];

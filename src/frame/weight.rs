@@ -106,9 +106,9 @@ impl Building {
     }
 
     /// The mass source as downward loads.
-    pub(super) fn mass_loads(&self) -> LoadCase {
+    pub fn mass_loads(&self) -> LoadCase {
         let mut loads =
-            LoadCase { name: "the mass source".into(), self_weight: self.mass.self_weight, ..LoadCase::default() };
+            LoadCase { name: "mass source".into(), self_weight: self.mass.self_weight, ..LoadCase::default() };
         for &(case, share) in &self.mass.shares {
             let case = &self.cases[case];
             case.on_joints

@@ -1,6 +1,6 @@
 //! Each format's writer.
 
-use super::{Checked, Format, Made};
+use super::{Checked, Format, Made, Subject};
 use crate::finding::Stop;
 use crate::store::OutputFile;
 
@@ -9,7 +9,11 @@ pub(super) fn make(
     stem: &str,
     formats: &[Format],
     trace: &mut dyn FnMut(&str),
+    progress: crate::frame::Progress,
 ) -> Result<Made, Stop> {
+    if let Subject::Frame(building) = &checked.subject {
+        return super::frame::make(checked, building, stem, formats, trace, progress);
+    }
     let mut made = Made::default();
     for &format in formats {
         let bytes = match (format, &checked.subject) {
@@ -24,7 +28,7 @@ pub(super) fn make(
     Ok(made)
 }
 
-fn spec_file(checked: &Checked) -> Vec<u8> {
+pub(super) fn spec_file(checked: &Checked) -> Vec<u8> {
     let mut file = checked.file.to_value();
     if let Some(save) = &checked.naming.save {
         file["save"] = save.as_str().into();

@@ -3,12 +3,13 @@
 mod answer;
 mod files;
 mod format;
+mod frame;
 mod naming;
 mod readback;
 mod section;
 
 use crate::finding::{Assumption, Check, Stop};
-use crate::frame::{self, Building};
+use crate::frame::Building;
 use crate::knowledge::Knowledge;
 use crate::section::Section;
 use crate::spec::{Spec, SpecFile};
@@ -46,6 +47,8 @@ pub struct Options {
     pub destination: Destination,
     /// Whether to stop after the checks that need no analysis, and write nothing.
     pub dry_run: bool,
+    /// Told each step of a frame's analysis and the share of it done, and `""` at the end; `false` stops it.
+    pub progress: Option<fn(&str, f64) -> bool>,
 }
 
 /// What a spec describes.
@@ -63,6 +66,8 @@ pub struct Checked {
     subject: Subject,
     file: SpecFile,
     naming: Naming,
+    /// The reader's inferences, for the report.
+    inferences: Vec<String>,
 }
 
 /// A run's files, before they are written.
@@ -82,7 +87,8 @@ pub fn run(order: Order, options: &Options, knowledge: &Knowledge, trace: &mut d
     let Some(checked) = checked else { return answer };
     let written = checked.formats(&options.formats).and_then(|formats| {
         if !options.dry_run {
-            let made = make(&checked, &formats, trace)?;
+            let progress = |step: &str, share| options.progress.is_none_or(|tell| tell(step, share));
+            let made = files::make(&checked, checked.stem(), &formats, trace, &progress)?;
             answer.checks.extend(made.checks);
             answer.summary.extend(made.summary);
             answer.files = options.destination.write(&made.files)?;
@@ -102,7 +108,7 @@ pub fn review(order: Order, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) 
     answer.assumptions = order.assumptions.iter().map(Assumption::to_string).collect();
     answer.unused = order.unused;
     let checked = match check(&order.spec, knowledge) {
-        Ok(checked) => checked,
+        Ok(checked) => Checked { inferences: answer.assumptions.clone(), ..checked },
         Err(Stop::Invalid(fault)) if order.from_request => return (answer.stopped(Stop::Question(fault)), None),
         Err(stop) => return (answer.stopped(stop), None),
     };
@@ -111,7 +117,10 @@ pub fn review(order: Order, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) 
             (answer.understood, answer.summary) = (section.understood(), section.summary());
             (&section.assumptions, &section.trace)
         }
-        Subject::Frame(building) => (&building.assumptions, &building.trace),
+        Subject::Frame(building) => {
+            answer.understood = crate::report::frame::understood(building);
+            (&building.assumptions, &building.trace)
+        }
     };
     steps.iter().for_each(|step| trace(step));
     answer.assumptions.extend(assumptions.iter().chain(&checked.naming.notes).map(Assumption::to_string));
@@ -124,18 +133,23 @@ pub fn check(file: &SpecFile, knowledge: &Knowledge) -> Result<Checked, Stop> {
     let none = Default::default();
     let own = if matches!(file.spec, Spec::Steel(_) | Spec::Frame(_)) { knowledge.sections()? } else { &none };
     let (assumed, subject) = if let Spec::Frame(_) = file.spec {
-        let building = frame::check_with(file, own)?;
+        let building = crate::frame::check_with(file, own)?;
         (building.assumed.clone(), Subject::Frame(building.into()))
     } else {
         let section = crate::section::check_with(file, knowledge.defaults()?, own)?;
         (section.assumed.clone(), Subject::Section(section.into()))
     };
-    Ok(Checked { subject, file: SpecFile { spec: file.spec.clone(), assumed }, naming: Naming::of(&file.spec) })
+    Ok(Checked {
+        subject,
+        file: SpecFile { spec: file.spec.clone(), assumed },
+        naming: Naming::of(&file.spec),
+        inferences: Vec::new(),
+    })
 }
 
 /// Makes the files of `formats`, solving a frame first.
 pub fn make(checked: &Checked, formats: &[Format], trace: &mut dyn FnMut(&str)) -> Result<Made, Stop> {
-    files::make(checked, checked.stem(), formats, trace)
+    files::make(checked, checked.stem(), formats, trace, &|_, _| true)
 }
 
 impl Checked {

@@ -29,9 +29,11 @@ pub struct Prestress {
 impl Prestress {
     /// The largest difference from `other`, as a share of the largest force, in beams or in shells.
     pub fn change_from(&self, other: &Self) -> f64 {
+        // A wall that carries next to nothing holds only rounding error, which never settles.
+        let least = 1e-3 * largest(&self.beams) + f64::MIN_POSITIVE;
         let change = |new: &[f64], old: &[f64]| {
             let difference = new.iter().zip(old).fold(0f64, |most, (new, old)| most.max((new - old).abs()));
-            difference / largest(new).max(f64::MIN_POSITIVE)
+            difference / largest(new).max(least)
         };
         change(&self.beams, &other.beams).max(change(self.shells.as_flattened(), other.shells.as_flattened()))
     }

@@ -1,0 +1,10 @@
+//! What people read about a frame: the read-back, the summary and the HTML report.
+
+mod page;
+mod scene;
+mod summary;
+mod words;
+
+pub use page::html;
+pub use summary::summary;
+pub use words::understood;
