@@ -62,6 +62,16 @@ pub enum Command {
         corbel knowledge list\n  corbel knowledge remove manual.pdf"
     )]
     Knowledge(super::knowledge::Command),
+    /// Get the language models, and carry them to a machine with no network
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  corbel model pull\n  corbel model export models.tar\n  \
+        corbel model import models.tar"
+    )]
+    Model(super::model::Command),
+    /// Check this installation: processor, memory, models and index
+    #[command(after_help = "Example:\n  corbel doctor")]
+    Doctor,
     /// Print the JSON Schema of a spec
     #[command(after_help = "Example:\n  corbel schema > spec.schema.json")]
     Schema,

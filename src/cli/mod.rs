@@ -1,9 +1,12 @@
 //! Arguments, progress and printing. No engineering.
 
 mod args;
+mod doctor;
 pub mod input;
 mod knowledge;
+mod model;
 mod print;
+mod progress;
 mod solving;
 
 use std::ffi::OsString;
@@ -52,6 +55,8 @@ fn run(command: Command, printer: Printer) -> Result<u8, Stop> {
         }
         Command::Search { query, limit } => knowledge::search(&query.join(" "), limit.into(), printer),
         Command::Knowledge(command) => knowledge::run(command, printer),
+        Command::Model(command) => model::run(command, printer),
+        Command::Doctor => doctor::run(printer),
         Command::Schema => Ok(Printer { json: true }.result(&crate::spec::schema(), "", 0)),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -27,7 +27,7 @@ impl Pinned {
     /// The file that holds the whole model.
     pub(super) fn whole(&self) -> Prepared<'_> {
         // A small model does not survive 4 bits.
-        let kind = if self.name == Self::quick().name { GgmlDType::Q8_0 } else { GgmlDType::Q4_0 };
+        let kind = if self.is_quick() { GgmlDType::Q8_0 } else { GgmlDType::Q4_0 };
         Prepared { model: self, name: format!("{}.gguf", self.name), recipe: Recipe::Writer(kind) }
     }
 }
@@ -72,10 +72,8 @@ impl Decoder {
         self.network.vocabulary()
     }
 
-    /// Makes `tokens` the sequence so far, reading only from where it departs from the last one.
-    ///
-    /// A sequence longer than the window is refused, never cut.
-    pub fn read(&mut self, tokens: &[u32], progress: Watcher) -> Result<(), Stop> {
+    /// Refuses a sequence that is longer than the window. None is ever cut.
+    pub(super) fn admit(&self, tokens: &[u32]) -> Result<(), Stop> {
         if tokens.len() > self.window() {
             return Err(Stop::Declined(format!(
                 "With its instructions the request takes {} tokens, and the agent model holds {}. Shorten it to what \
@@ -84,6 +82,14 @@ impl Decoder {
                 self.window()
             )));
         }
+        Ok(())
+    }
+
+    /// Makes `tokens` the sequence so far, reading only from where it departs from the last one.
+    ///
+    /// A sequence longer than the window is refused, never cut.
+    pub fn read(&mut self, tokens: &[u32], progress: Watcher) -> Result<(), Stop> {
+        self.admit(tokens)?;
         if tokens == self.tokens && !self.state.is_empty() {
             return Ok(());
         }

@@ -51,10 +51,7 @@ impl Prepared<'_> {
         let folder = home.models().join(&self.model.name);
         let path = folder.join(&self.name);
         store::sweep_partials(&folder);
-        let mut files = Files::new();
-        for file in &self.model.files {
-            files.insert(file.name.clone(), self.source(home, file, offline, watcher)?);
-        }
+        let files = self.sources(home, offline, watcher)?;
         let task = format!("Preparing {}", self.model.name);
         let fill =
             |out: &mut _| convert(&files, self.recipe, out, &task, watcher).map_err(|error| self.unmade(&path, &error));
@@ -63,7 +60,7 @@ impl Prepared<'_> {
         // The quick model's base stays, for the next release's adapter. The agent model's is 6 GB, and is not needed.
         let stale = |name: &str| match self.recipe {
             Recipe::Labeller(_) => name.starts_with("quick-") && name != self.name,
-            Recipe::Writer(_) => self.model.name != Pinned::quick().name && files.contains_key(name),
+            Recipe::Writer(_) => !self.model.is_quick() && files.contains_key(name),
         };
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             if stale(&entry.file_name().to_string_lossy()) {
@@ -74,7 +71,15 @@ impl Prepared<'_> {
         Ok(path)
     }
 
-    /// A sound copy of one of the published files.
+    /// A sound copy of each published file. The caller holds the model's lock.
+    pub fn sources(&self, home: &Home, offline: bool, watcher: Watcher) -> Result<Files, Stop> {
+        self.model
+            .files
+            .iter()
+            .map(|file| Ok((file.name.clone(), self.source(home, file, offline, watcher)?)))
+            .collect()
+    }
+
     fn source(&self, home: &Home, file: &PinnedFile, offline: bool, watcher: Watcher) -> Result<PathBuf, Stop> {
         let place = self.model.place(&file.name);
         let copies = candidates(home, &place);

@@ -47,9 +47,17 @@ impl Pinned {
         &MANIFEST.agent
     }
 
-    /// The size of its download.
-    pub fn bytes(&self) -> u64 {
-        self.files.iter().map(|file| file.bytes).sum()
+    /// Each model with its role.
+    pub fn all() -> [(&'static str, &'static Self); 2] {
+        [("quick", Self::quick()), ("agent", Self::agent())]
+    }
+
+    /// The model with this role, name or repository, in any case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let called = |(role, model): &(&str, &Self)| {
+            [*role, &model.name, &model.repository].iter().any(|known| known.eq_ignore_ascii_case(name))
+        };
+        Self::all().into_iter().find(called).map(|(_, model)| model)
     }
 
     /// Where one of its files is, from the top of a home.

@@ -1,6 +1,8 @@
 //! Getting and running language models. Nothing here knows about structures.
 
 mod bpe;
+pub mod bundle;
+mod chat;
 mod checksum;
 mod convert;
 mod decoder;
@@ -9,13 +11,19 @@ mod download;
 mod engine;
 mod gguf;
 mod install;
+mod inventory;
 mod manifest;
 mod quick;
+mod vocabulary;
+mod writer;
 
 pub use decoder::Decoder;
 pub use engine::{Kernels, threads};
+pub use install::download_barrier;
+pub use inventory::{Condition, Holding};
 pub use manifest::Pinned;
 pub use quick::Quick;
+pub use writer::{Prompt, Writer, Written};
 
 /// How far some slow work has come.
 #[derive(Clone, Copy, Debug, PartialEq)]

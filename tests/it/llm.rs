@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use corbel::llm::{Decoder, Pinned, Quick};
+use corbel::llm::{Condition, Decoder, Pinned, Quick, bundle};
 use corbel::store::Home;
 use serde::Deserialize;
 use tempfile::{TempDir, tempdir};
@@ -137,4 +137,24 @@ fn a_missing_or_half_downloaded_model_is_named_when_offline() {
     fs::create_dir_all(home.models().join("smollm2-135m")).unwrap();
     fs::write(home.models().join("smollm2-135m/config.json.part"), "{").unwrap();
     assert!(message().contains("only partly downloaded"));
+}
+
+#[test]
+fn a_bundle_carries_the_model_and_a_damaged_one_replaces_nothing() {
+    let folder = tempdir().unwrap();
+    let (path, home) = (folder.path().join("models.tar"), Home::at(folder.path().join("far")));
+    let condition = || Pinned::quick().survey(&home, true, &|_| {}).unwrap().condition;
+    bundle::export(&[Pinned::quick()], model_home(), &path, &|_| {}).unwrap();
+    assert_eq!(condition(), Condition::Missing);
+    bundle::import(&path, &home, &|_| {}).unwrap();
+    assert_eq!(condition(), Condition::Ready);
+    Quick::open(&home, true, &|_| {}).unwrap();
+
+    let config = home.models().join("smollm2-135m/config.json");
+    fs::write(&config, "changed").unwrap();
+    assert_eq!(condition(), Condition::Damaged);
+    File::options().write(true).open(&path).unwrap().set_len(10_000_000).unwrap();
+    let message = bundle::import(&path, &home, &|_| {}).unwrap_err().to_string();
+    assert!(message.contains("cut short or damaged at smollm2-135m/model.safetensors"), "{message}");
+    assert_eq!(fs::read_to_string(&config).unwrap(), "changed");
 }

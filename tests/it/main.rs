@@ -1,4 +1,5 @@
 //! The integration tests, as modules of one binary.
 
+mod gguf_families;
 mod llm;
 mod model_home;
