@@ -1,6 +1,7 @@
 //! The tantivy index of passages: building it, keeping it in the home folder, and ranking.
 
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use tantivy::collector::TopDocs;
@@ -21,7 +22,7 @@ const CATALOG: Field = Field::from_field_id(2);
 const PASSAGE: Field = Field::from_field_id(3);
 /// The firm's passages are marked in this field.
 const FIRM: Field = Field::from_field_id(4);
-/// The file that says what an index was built from. It is written last, so it also says that the index is whole.
+/// The file that says what an index was built from. It also holds a checksum of the other files.
 const STAMP: &str = "built-from";
 
 /// An index, held in memory so that its files can be replaced while it is in use, on Windows too.
@@ -43,6 +44,10 @@ fn schema() -> Schema {
     schema.build()
 }
 
+fn checksum(file: &OutputFile) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one((&file.name, &file.bytes))
+}
+
 pub(super) fn broken(error: TantivyError) -> Stop {
     Stop::Failed(format!("The index failed: {error}. Delete the index folder in Corbel's home; it is built again."))
 }
@@ -51,14 +56,17 @@ impl Index {
     /// The index in `home` if it is whole and was built from `stamp`. The caller holds the knowledge lock.
     pub fn load(home: &Home, stamp: &str) -> Option<Self> {
         let folder = home.index();
-        let prose = fs::read_to_string(folder.join(STAMP)).ok()?.strip_prefix(stamp)?.trim().parse().ok()?;
-        let memory = RamDirectory::create();
-        for entry in fs::read_dir(&folder).ok()? {
-            let entry = entry.ok()?;
-            memory.atomic_write(Path::new(&entry.file_name()), &fs::read(entry.path()).ok()?).ok()?;
+        let record = fs::read_to_string(folder.join(STAMP)).ok()?;
+        let (prose, sum) = record.strip_prefix(stamp)?.trim().split_once(' ')?;
+        let (memory, mut found) = (RamDirectory::create(), 0);
+        for entry in fs::read_dir(&folder).ok()?.flatten().filter(|entry| entry.file_name() != STAMP) {
+            let file = OutputFile { name: entry.file_name().into_string().ok()?, bytes: fs::read(entry.path()).ok()? };
+            memory.atomic_write(Path::new(&file.name), &file.bytes).ok()?;
+            found ^= checksum(&file);
         }
-        let index = tantivy::Index::open(memory).ok().filter(|index| index.schema() == schema())?;
-        index.validate_checksum().ok().filter(|damaged| damaged.is_empty())?;
+        // Checked before tantivy sees the files, since it panics on one that is cut short.
+        let index = (sum.parse() == Ok(found)).then(|| tantivy::Index::open(memory))?.ok()?;
+        let prose = prose.parse().ok().filter(|_| index.schema() == schema())?;
         Self::over(&index, prose).ok()
     }
 
@@ -94,7 +102,8 @@ impl Index {
         for name in names {
             files.push(OutputFile { bytes: memory.atomic_read(&name)?, name: name.to_string_lossy().into_owned() });
         }
-        files.push(OutputFile { name: STAMP.into(), bytes: format!("{stamp} {prose}\n").into_bytes() });
+        let sum = files.iter().fold(0, |sum, file| sum ^ checksum(file));
+        files.push(OutputFile { name: STAMP.into(), bytes: format!("{stamp} {prose} {sum}\n").into_bytes() });
         Ok((Self::over(&index, prose)?, files))
     }
 

@@ -39,8 +39,9 @@ pub struct Reply {
 impl Knowledge {
     /// Up to `limit` entries for `query`: the sections that it names, then rules and notes, the firm's first.
     pub fn search(&self, query: &str, limit: usize) -> Result<Found, Stop> {
-        if let Some(section) = self.section_passage(query)? {
-            return Ok(Found { results: vec![section], nearest: Vec::new() });
+        let cited = || super::prose().into_iter().find(|passage| passage.id == query.trim_matches(['[', ']', ' ']));
+        if let Some(entry) = self.section_passage(query)?.or_else(cited) {
+            return Ok(Found { results: vec![entry], nearest: Vec::new() });
         }
         let concepts = concepts(query);
         let mut results = self.sections_named(query)?;

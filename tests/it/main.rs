@@ -1,5 +1,8 @@
 //! The integration tests, as modules of one binary.
 
+mod build;
 mod gguf_families;
+mod knowledge;
 mod llm;
 mod model_home;
+mod program;
