@@ -14,6 +14,7 @@ pub mod llm;
 pub mod report;
 pub mod rules;
 pub mod section;
+pub mod reader;
 pub mod shape;
 pub mod solver;
 pub mod spec;

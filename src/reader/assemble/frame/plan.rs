@@ -1,0 +1,137 @@
+//! The matrix of the number of stories: as written, by bay, or as one count with zones.
+
+use super::super::Result;
+use super::super::sheet::{Mention, Sheet, missing};
+use super::{Matrix, tallest, zones};
+use crate::reader::lexer::Kind;
+use crate::reader::role::{Axis, Op, Part, Place, Role, What};
+
+/// What a request says of the plan.
+pub struct Stated {
+    cells: Vec<Mention>,
+    counts: Vec<Mention>,
+    reversed: bool,
+}
+
+impl Stated {
+    pub fn take(sheet: &mut Sheet) -> Result<Self> {
+        Ok(Self {
+            cells: sheet.take(|role| role.what == What::Matrix).into_iter().flat_map(Mention::parted).collect(),
+            counts: sheet.take(|role| role.what == What::Stories && role.part != Part::Zone),
+            reversed: sheet.flag(What::Reversed).is_some(),
+        })
+    }
+
+    /// The story counts of bays that a change adds.
+    pub fn of_new_bays(&self) -> Vec<Mention> {
+        self.counts.iter().copied().filter(|count| count.role.op == Op::New).collect()
+    }
+
+    fn along(&self, axis: Axis) -> Vec<Mention> {
+        self.counts.iter().filter(|count| count.role.axis == axis && count.role.op != Op::New).flat_map(|count| count.parted()).collect()
+    }
+
+    /// The number of bays along `axis` that the plan implies.
+    pub fn bays(&self, sheet: &Sheet, axis: Axis) -> Option<usize> {
+        let rows = self.rows(sheet);
+        let written = rows.first().map(|row| if axis == Axis::X { row.len() } else { rows.len() });
+        written.or(Some(self.along(axis).len()).filter(|count| *count > 1))
+    }
+
+    /// The written matrix's rows: they end where the strongest separators stand.
+    fn rows(&self, sheet: &Sheet) -> Vec<&[Mention]> {
+        let request = sheet.request;
+        let strength = |at: usize| match at {
+            _ if request.is(at, "\n ] ) }") => 4,
+            _ if request.is(at, "; . :") || request.atoms[at].kind != Kind::Mark && !request.is(at, "and") => 3,
+            _ if request.is(at, "/ |") => 2,
+            _ => usize::from(request.is(at, ",")),
+        };
+        let between = |a: &Mention, b: &Mention| (a.last + 1..b.at).map(strength).max().unwrap_or(usize::from(a.at == b.at));
+        let strengths: Vec<usize> = self.cells.windows(2).map(|pair| between(&pair[0], &pair[1])).collect();
+        let (weakest, strongest) = (strengths.iter().min().copied(), strengths.iter().max().copied().unwrap_or(0));
+        let limit = if strongest >= 3 && weakest >= Some(3) { strongest } else { strongest.min(3) };
+        let parted = weakest != Some(strongest) || strongest == 4;
+        self.cells.chunk_by(|a, b| !parted || between(a, b) < limit).collect()
+    }
+
+    /// The matrix for `cells` bays along X and Y; `implied` is the story count that the heights give.
+    pub fn apply(self, sheet: &mut Sheet, [columns, rows]: [usize; 2], earlier: Matrix, implied: Option<u32>) -> Result<Matrix> {
+        let (by_x, by_y) = (self.along(Axis::X), self.along(Axis::Y));
+        let plain = self.along(Axis::None);
+        let counted = |sheet: &Sheet, all: &[Mention]| all.iter().map(|count| stories(sheet, *count)).collect::<Result<Vec<u32>>>();
+        let mut matrix = if !self.cells.is_empty() {
+            let written = self.rows(sheet);
+            let column = columns == 1 && written.len() == 1 && written[0].len() == rows;
+            if !column && (written.len() != rows || written.iter().any(|row| row.len() != columns)) {
+                let shape: Vec<String> = written.iter().map(|row| row.len().to_string()).collect();
+                let why = format!("the grid needs {rows} rows of {columns} cells, and the rows have {}", shape.join(", "));
+                return sheet.reject_all(&self.cells, &why);
+            }
+            let mut matrix: Matrix = counted(sheet, &self.cells)?.chunks(columns).map(<[u32]>::to_vec).collect();
+            if self.reversed {
+                matrix.reverse();
+            }
+            if matrix.first() != matrix.last() || rows > 3 {
+                let side = if self.reversed { "north, at the highest" } else { "south, at the lowest" };
+                sheet.note(format!("The first row of the story matrix is the {side} y."));
+            }
+            matrix
+        } else if let Some((counts, bays)) = [(&by_x, columns), (&by_y, rows)].into_iter().find(|(counts, _)| !counts.is_empty()) {
+            if counts.len() != bays || !by_x.is_empty() && !by_y.is_empty() {
+                return sheet.reject_all(counts, &format!("there are {bays} bays that way"));
+            }
+            let mut each = counted(sheet, counts)?;
+            if self.reversed {
+                each.reverse();
+            }
+            if by_x.is_empty() { each.iter().map(|count| vec![*count; columns]).collect() } else { vec![each; rows] }
+        } else {
+            earlier
+        };
+        let zones = zones::take(sheet, [columns, rows])?;
+        if matrix.is_empty() {
+            let counts = counted(sheet, &plain)?;
+            if let Some(other) = counts.iter().position(|count| *count != counts[0]) {
+                return sheet.conflict(plain[0], plain[other]);
+            }
+            let Some(count) = counts.first().copied().or(implied.filter(|_| !zones.count_stories())).or(zones.cover_all().then_some(0)) else {
+                return missing(Role::of(What::Stories, Part::None), "How many stories does it have?");
+            };
+            matrix = vec![vec![count; columns]; rows];
+        } else if self.cells.is_empty() && by_x.is_empty() && by_y.is_empty() {
+            plain.iter().try_for_each(|count| restack(sheet, &mut matrix, *count))?;
+        } else if let Some(count) = plain.iter().find(|count| stories(sheet, **count).is_ok_and(|count| count as usize != tallest(&matrix))) {
+            return sheet.reject(*count, &format!("the tallest cell has {}", tallest(&matrix)));
+        }
+        zones.apply(sheet, &mut matrix)?;
+        if tallest(&matrix) == 0 {
+            return missing(Role::of(What::Stories, Part::None), "That leaves no story anywhere. How many stories does it have?");
+        }
+        Ok(matrix)
+    }
+}
+
+/// A story count; "G+3" is four.
+pub fn stories(sheet: &Sheet, count: Mention) -> Result<u32> {
+    Ok(sheet.count(count)? + u32::from(count.role.place == Place::Plus))
+}
+
+/// Changes the story count of an earlier plan, keeping its voids.
+fn restack(sheet: &mut Sheet, matrix: &mut Matrix, count: Mention) -> Result {
+    let top = tallest(matrix) as u32;
+    let stepped = matrix.iter().flatten().any(|cell| ![0, top].contains(cell));
+    let target = if count.role.op == Op::None { stories(sheet, count)? } else { sheet.changed_count(Some(top), count)? };
+    for cell in matrix.iter_mut().flatten().filter(|cell| **cell > 0) {
+        *cell = match count.role.op {
+            Op::Add => *cell + (target - top.min(target)),
+            _ if *cell == top => target,
+            _ => (*cell).min(target),
+        };
+    }
+    if stepped {
+        let which = if count.role.op == Op::Add { "every cell that is not a void" } else { "the tallest cells" };
+        sheet.note(format!("The change in stories applies to {which}."));
+    }
+    Ok(())
+}
