@@ -34,14 +34,14 @@ impl Sheet<'_> {
                 _ => first.role.part != Part::Link,
             });
             found.push(match second.filter(|_| first.role.part != Part::Link || numbers.len() == 2) {
-                Some(&second) => {
+                Some(&second) if first.role.place != Place::Each || first.role.part != Part::None || self.evidence(second) + self.evidence(*first) > 0 || second.value() > 11.0 => {
                     let (a, b) = (self.evidence(*first), self.evidence(second));
                     let sizes = |m: Mention| DIAMETERS.contains(&m.value());
                     let reversed = a > b || a == b && sizes(*first) && first.value() > 8.0 && second.value() < 8.0 && !self.numbered(second);
                     rest = &tail[1..];
                     if reversed { Callout { count: Some(second), size: Some(*first) } } else { Callout { count: Some(*first), size: Some(second) } }
                 }
-                None => {
+                _ => {
                     rest = tail;
                     let implied = first.role.part == Part::Link || first.role.place == Place::Corner && first.value() > 2.0;
                     let large = first.value() >= 16.0 && DIAMETERS.contains(&first.value()) && first.role.part != Part::None;
@@ -90,6 +90,9 @@ impl Sheet<'_> {
             || request.is(mention.at + 1, "'") && request.is(mention.at + 2, "s")
             || mention.number.is_some_and(|n| n.form == Form::Spelled && n.unit.is_none()) && request.atoms[mention.at].text.ends_with('s');
         let suffixed = (request.is(mention.at + 1, DIAMETER_SIGNS) || request.is(mention.at + 1, "#")) && self.closes(mention);
+        if mention.role.op == Op::Times {
+            return 0;
+        }
         if unit || signed || prefixed || plural || suffixed {
             return 2;
         }
@@ -101,7 +104,10 @@ impl Sheet<'_> {
     pub fn bar_system(&self, mention: Mention) -> Option<System> {
         let size = mention.value().abs();
         match mention.number?.unit {
-            _ if self.evidence(mention) == 0 => (size >= 12.0 && mention.role.part != Part::None).then_some(System::Metric),
+            _ if self.evidence(mention) == 0 => {
+                let counted = self.roles[mention.at.saturating_sub(4)..mention.at].contains(&mention.role);
+                (size >= 12.0 && counted).then_some(System::Metric)
+            }
             Some(unit) => Some(unit.system()),
             None if self.numbered(mention) && Bar::ASTM.contains(&(size as u8)) => Some(System::Us),
             None => Some(System::Metric),
@@ -121,6 +127,8 @@ impl Sheet<'_> {
         let signed = self.request.is(sign, DIAMETER_SIGNS) || self.request.is(mention.at + 1, DIAMETER_SIGNS);
         let bar = match number.unit.filter(|_| !number.soft || number.form == Form::Fraction) {
             Some(Unit::M) => listed(&Bar::CANADIAN).map(Bar::Canadian),
+            // Up to an inch, an ASTM bar's number is its eighths.
+            Some(Unit::IN) if (3..=8).any(|eighths| f64::from(eighths) == 8.0 * size) => Some(Bar::Astm((8.0 * size) as u8)),
             Some(unit) if unit.dimension() == Dimension::Length => {
                 (0.004..0.06).contains(&(size * unit.factor())).then(|| Bar::Diameter(Length::new(size, unit)))
             }

@@ -15,7 +15,7 @@ pub fn labels(sheet: &mut Sheet) -> Result {
             if words.role.op == Op::Remove {
                 sheet.remove(path);
             } else {
-                sheet.put(path, sheet.request.source(sheet.request.whole(words.atoms())), words)?;
+                sheet.put(path, sheet.request.source(sheet.spelling(words)), words)?;
             }
         }
     }

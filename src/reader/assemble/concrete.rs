@@ -63,23 +63,26 @@ pub fn column(sheet: &mut Sheet) -> Result {
     }
     for place in [Place::None, Place::Each, Place::Corner] {
         let mentions = sheet.take(|role| role.what == What::Bars && role.part == Part::None && role.place == place);
+        let mut counts = Vec::new();
         for callout in sheet.callouts(&mentions) {
-            if place == Place::None {
-                sheet.put_callout("/bars", callout)?;
-                continue;
-            }
-            sheet.put_callout("/bars", Callout { count: None, ..callout })?;
-            let total = match (place, callout.count.map(|count| sheet.count(count)).transpose()?) {
-                (Place::Each, None) => continue,
-                (Place::Each, Some(each @ 2..)) => 4 * (each - 1),
-                (Place::Corner, None | Some(1 | 4)) => 4,
-                _ => return sheet.reject(mentions[0], "that is not one bar in each corner and the rest between them"),
-            };
-            if sheet.get("/diameter").is_some() || mentions[0].role.op != Op::None {
-                return sheet.reject(mentions[0], "I need the total number of bars");
-            }
-            sheet.put("/bars/count", total, mentions[0])?;
+            sheet.put_callout("/bars", Callout { count: callout.count.filter(|_| place == Place::None), ..callout })?;
+            counts.extend(callout.count.map(|count| sheet.count(count)).filter(|_| place != Place::None).transpose()?);
         }
+        let total = match (place, &counts[..]) {
+            _ if mentions.is_empty() => continue,
+            (Place::None | Place::Each, []) => continue,
+            (Place::Each, [each @ 2..]) => 4 * (each - 1),
+            (Place::Each, [one @ 2.., other @ 2..]) => {
+                sheet.note("The bars on the faces are counted together and spread as evenly as the sides allow.".into());
+                2 * (one + other) - 4
+            }
+            (Place::Corner, [] | [1 | 4]) => 4,
+            _ => return sheet.reject_all(&mentions, "that is not one bar in each corner and the rest between them"),
+        };
+        if sheet.get("/diameter").is_some() || mentions[0].role.op != Op::None {
+            return sheet.reject_all(&mentions, "I need the total number of bars");
+        }
+        sheet.put("/bars/count", total, mentions[0])?;
     }
     need_bars(sheet, "/bars", Role::of(What::Bars, Part::None), "main")?;
     link(sheet, "/tie")?;

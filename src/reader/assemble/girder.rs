@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Result;
 use super::measure::{COVER, PLATE, ROW, SIZE, STRAND};
-use super::sheet::{Mention, Sheet, missing};
+use super::sheet::{Mention, Sheet, dictated, missing};
 use crate::catalog;
 use crate::reader::lexer::Form;
 use crate::reader::role::{Op, Part, Role, What};
@@ -15,13 +15,20 @@ impl Sheet<'_> {
     /// A catalog name as typed, but with numbers in digits and without their units.
     pub fn typed_name(&self, mentions: &[Mention]) -> String {
         let mut name = String::new();
-        for at in mentions.iter().flat_map(|mention| self.request.whole(mention.atoms())) {
-            let atom = &self.request.atoms[at];
-            name += if atom.gap > 0 || mentions.iter().any(|m| *self.request.whole(m.atoms()).start() == at) { " " } else { "" };
-            match atom.number() {
-                Some(number) if number.form == Form::Spelled || atom.text.contains(',') => name += &significant(number.value, 6),
-                Some(_) => name += atom.text.split(|c: char| !c.is_ascii_digit() && !"./- ".contains(c)).next().unwrap_or_default().trim_end_matches([' ', '-']),
-                None => name += &atom.text,
+        for atoms in mentions.iter().map(|mention| self.spelling(*mention)) {
+            name += " ";
+            for at in atoms.clone() {
+                let atom = &self.request.atoms[at];
+                let before = self.request.atoms[at.saturating_sub(1)].number().filter(|_| at > *atoms.start());
+                name += if atom.gap > 0 && !before.zip(atom.number()).is_some_and(|(a, b)| dictated(a, b)) { " " } else { "" };
+                name += &match atom.number() {
+                    Some(number) if number.form == Form::Spelled || atom.text.contains(',') => significant(number.value, 6),
+                    Some(_) => atom.text.chars().take_while(|c| c.is_ascii_digit() || "./- ".contains(*c)).collect::<String>().trim_end_matches([' ', '-']).into(),
+                    // The plurals "W14x90s" and "UBs".
+                    None if at == *atoms.end() && atom.is("s") && atom.gap == 0 || atom.is("at") => String::new(),
+                    None if atom.is("ubs ucs pfcs") => atom.text.replace('s', ""),
+                    None => atom.text.clone(),
+                };
             }
         }
         name.trim().to_uppercase()
@@ -36,7 +43,11 @@ impl Sheet<'_> {
         }
         let numbered = |mention: &&Mention| mention.atoms().any(|at| self.request.atoms[at].number().is_some());
         let joined = self.typed_name(mentions);
+        // The family's name may stand unmarked just after the numbers.
+        let longer = mentions.last().filter(|last| last.last + 1 < self.roles.len() && self.roles[last.last + 1].what == What::None);
+        let longer = longer.map(|last| self.typed_name(&[Mention { last: last.last + 1, ..*last }]));
         let typed = match whole.first() {
+            None if catalog::resolve(&joined).is_none() && mentions.len() == 1 => longer.filter(|name| catalog::resolve(name).is_some()).unwrap_or(joined),
             Some((mention, _)) if catalog::resolve(&joined).is_none() && mentions.iter().filter(numbered).count() <= whole.len() => {
                 self.typed_name(&[*mention])
             }

@@ -20,7 +20,8 @@ impl Sheet<'_> {
                 continue;
             }
             let named = (mention.at.saturating_sub(4)..=mention.last + 2).any(|at| request.is(at, "cube fcu"));
-            let cube = request.is(before, "m") || named && !request.is(mention.last + 1, "/");
+            let lettered = request.is(before, "m") || request.is(before, "-") && request.is(before.wrapping_sub(1), "m");
+            let cube = lettered || named && !request.is(mention.last + 1, "/");
             if mention.role.what == What::Fc && cube && mention.role.op == Op::None {
                 let strength = Quantity::new(CYLINDER_SHARE * mention.value(), Unit::MPA);
                 if !(10.0..=100.0).contains(&mention.value()) {
@@ -36,7 +37,7 @@ impl Sheet<'_> {
                 // The N of 500N is a ductility class.
                 let bare = number.unit.is_none_or(|unit| unit.symbol() == "N" || number.soft);
                 let steel = mention.role.what == What::Fy;
-                if bare && (steel && number.value < 1000.0 || request.is(before, "c n s b rc")) {
+                if bare && (steel && number.value < 1000.0 || request.is(before, "c n s b rc") && request.glued(mention.at) && !request.is(before.wrapping_sub(1), "'")) {
                     number.unit = Some(if steel && number.value <= 120.0 { Unit::KSI } else { Unit::MPA });
                 } else if number.unit == Some(Unit::KIP) {
                     number.unit = Some(Unit::KSI);

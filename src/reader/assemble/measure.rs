@@ -39,6 +39,8 @@ pub const FORCE: Measure = Measure("kN kip", 200.0, 5e6);
 /// How far outside its usual range a value with its own unit may lie before it is questioned.
 const LEEWAY: f64 = 2.5;
 
+const UNKNOWN_UNITS: &str = "kg kgf dan ton tons tonne tonnes yd yard yards dm km";
+
 impl Measure {
     fn units(self) -> impl Iterator<Item = Unit> {
         self.0.split(' ').filter_map(Unit::named)
@@ -70,17 +72,25 @@ impl Scale {
         let mentions = sheet.waiting();
         let own = |lengths: bool| -> Vec<System> {
             let numbers = mentions.iter().filter(|m| m.role.what != What::Bars).filter_map(|m| m.number);
-            let units = numbers.filter(|n| !n.soft || n.value < 100.0).filter_map(|n| n.unit).chain(given);
+            let units = numbers.filter(|n| !n.soft).filter_map(|n| n.unit).chain(given);
             units.filter(|unit| (unit.dimension() == Dimension::Length) == lengths).map(Unit::system).collect()
         };
         let earlier = ["/width", "/diameter", "/grid_x/1", "/web/thickness"].iter().find_map(|path| sheet.quantity(path));
         let large = |m: &Mention| m.number.is_some_and(|n| n.unit.is_none() && n.value >= 150.0);
         let sized = |m: &&Mention| matches!(m.role.what, What::Size | What::Square | What::Width | What::Depth);
         let mut lengths = own(true);
+        if !lengths.contains(&System::Metric) {
+            let inches = |n: crate::reader::lexer::Number| n.soft || n.form == Form::Fraction && n.unit.is_none();
+            lengths.extend(mentions.iter().any(|m| m.role.what != What::Bars && m.number.is_some_and(inches)).then_some(System::Us));
+        }
         lengths.extend(earlier.map(|size| size.unit.system()));
         lengths.extend(mentions.iter().filter(sized).any(large).then_some(System::Metric));
         let notation = mentions.iter().filter_map(|mention| sheet.notation(*mention)).collect();
-        let mut systems = [lengths, own(false), notation].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        let loose = sheet.request.atoms.iter().zip(sheet.roles).filter_map(|(atom, role)| match atom.kind {
+            Kind::Unit(unit) if role.what == What::None => Some(unit.system()),
+            _ => None,
+        });
+        let mut systems = [lengths, own(false), notation, loose.collect()].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
         systems.sort_by_key(|system| *system == System::Us);
         systems.dedup();
         Ok(Self { systems, given, sizes: earlier.map(|size| size.unit).filter(|_| sheet.get("/grid_x").is_none()) })
@@ -192,7 +202,11 @@ impl Sheet<'_> {
             let suits = |found: &Quantity| found.unit.dimension() == measure.dimension();
             let fits = |found: &Quantity| suits(found) && measure.holds(found.si(), LEEWAY);
             match number.quantity() {
-                Some(own) if fits(&own) || suits(&own) && !number.soft => Ok(Some(own)),
+                _ if number.form == Form::Ordinal => self.reject(mention, "that is not a figure"),
+                None if self.request.is(mention.last + 1, UNKNOWN_UNITS) => {
+                    self.reject(mention, "I do not know its unit")
+                }
+                Some(own) if suits(&own) && (!number.soft || fits(&own) && self.scale.systems != [System::Metric]) => Ok(Some(own)),
                 Some(_) if !number.soft => self.reject(mention, &format!("that needs {}", measure.dimension().described())),
                 _ => Ok(self.context(mention).into_iter().map(|one| Quantity::new(number.value * one.value, one.unit)).find(fits)),
             }
@@ -215,7 +229,7 @@ impl Sheet<'_> {
             let joining = atoms[*at].kind == Kind::Mark && !self.request.is(*at, "\n @") || self.request.is(*at, "x by and then");
             joining || heading(*at).is_some() || sibling(*at).is_some()
         };
-        let shared = |at: usize| sibling(at).and_then(|n| n.unit.filter(|_| !n.soft || n.value < 100.0)).map(|unit| Quantity::new(1.0, unit));
+        let shared = |at: usize| sibling(at).and_then(|n| n.unit.filter(|_| !n.soft || self.scale.systems != [System::Metric])).map(|unit| Quantity::new(1.0, unit));
         let after = (mention.last + 1..atoms.len()).take_while(listed).find_map(|at| heading(at).or(shared(at)));
         let header = atoms[mention.at].header.clone().and_then(|mut header| header.find_map(heading));
         let start = *self.request.sentence(mention.at).start();
@@ -232,7 +246,8 @@ impl Sheet<'_> {
         let told = self.scale.given.into_iter().chain(preferred).filter(|unit| unit.dimension() == measure.dimension());
         let in_evidence = |unit: &Unit| self.scale.systems.is_empty() || self.scale.systems.contains(&unit.system());
         let mut candidates: Vec<Unit> = measure.units().filter(usual).filter(in_evidence).collect();
-        if let Some(unit) = told.clone().find(usual) {
+        let possible = |unit: &Unit| self.scale.given == Some(*unit) && values.iter().all(|value| measure.holds(value * unit.factor(), LEEWAY));
+        if let Some(unit) = told.clone().find(|unit| possible(unit) || usual(unit)) {
             candidates = vec![unit];
         } else if let Some(system) = preferred.map(Unit::system).filter(|s| candidates.iter().any(|unit| unit.system() == *s)) {
             candidates.retain(|unit| unit.system() == system);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::measure::Scale;
 use super::{Draft, Result};
-use crate::reader::lexer::{Form, Kind, Number};
+use crate::reader::lexer::{Atom, Form, Kind, Number};
 use crate::reader::role::{Intent, Op, Part, Role, What};
 use crate::reader::{Choice, Question, Request};
 use crate::tools::Call;
@@ -162,6 +162,8 @@ impl<'a> Sheet<'a> {
     /// What `mention`'s operation makes of the count `old`.
     pub fn changed_count(&self, old: Option<u32>, mention: Mention) -> Result<u32> {
         let value = match (mention.role.op, old.map(f64::from)) {
+            // "Add a second story" adds one.
+            (Op::Add, Some(old)) if mention.number.is_some_and(|number| number.form == Form::Ordinal) => old + 1.0,
             (Op::None | Op::New, _) | (Op::Add, None) => mention.value(),
             (Op::Add, Some(old)) if self.factor(mention).is_none() => old + mention.value(),
             (Op::Sub, Some(old)) if self.factor(mention).is_none() => old - mention.value(),
@@ -212,6 +214,14 @@ impl<'a> Sheet<'a> {
             Some((_, known)) => known.extend(values),
             None => self.inferred.push((unit, values.collect())),
         }
+    }
+
+    /// The atoms of a name, with those joined to it that have no other role.
+    pub fn spelling(&self, words: Mention) -> RangeInclusive<usize> {
+        let whole = self.request.whole(words.atoms());
+        let apart = |at: &usize| self.roles[*at].what != What::None || self.request.is(*at, "/") && words.role.what != What::Save;
+        let first = (*whole.start()..words.at).rfind(apart).map_or(*whole.start(), |at| at + 1);
+        first..=(words.last + 1..=*whole.end()).find(apart).map_or(*whole.end(), |at| at - 1)
     }
 
     pub fn quote(&self, mention: Mention) -> String {
@@ -304,6 +314,11 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
                         continue;
                     }
                 }
+                // "7 500" is one number, where no list could hold both.
+                (Some(thousands), Some(rest)) if last.last + 1 == at && spaced(*thousands, &request.atoms[at], role.what) => {
+                    (*thousands, last.last) = (Number { value: 1000.0 * thousands.value + rest.value, ..rest }, at);
+                    continue;
+                }
                 _ => {}
             }
         }
@@ -312,7 +327,13 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
     found
 }
 
-fn dictated(hundreds: Number, rest: Number) -> bool {
+fn spaced(thousands: Number, rest: &Atom, what: What) -> bool {
+    let listed = matches!(what, What::Bars | What::At | What::Matrix | What::Lateral | What::Size);
+    let group = rest.gap == 1 && rest.text.chars().take_while(char::is_ascii_digit).count() == 3;
+    !listed && group && thousands.form == Form::Whole && thousands.unit.is_none() && (1.0..100.0).contains(&thousands.value)
+}
+
+pub fn dictated(hundreds: Number, rest: Number) -> bool {
     let spelled = hundreds.form == Form::Spelled && rest.form == Form::Spelled;
     spelled && hundreds.unit.is_none() && hundreds.value < 20.0 && (10.0..100.0).contains(&rest.value)
 }

@@ -18,8 +18,13 @@ impl Source<'_> {
         {
             return Some((Number::new(number.value, Form::Ordinal), suffix_end));
         }
-        // The digits of a mark or a bar take no unit from the next word, as in "B2 in the roof".
-        if !(self.in_code(at) && matches!(self.unit_after_number(end), Some((_, true, _)))) {
+        // The digits of a mark or a bar take no unit from the next word, nor does the 250 of "250 in breadth".
+        let preposition = matches!(self.unit_after_number(end), Some((_, true, _))) && (self.in_code(at) || number.value >= 100.0);
+        let quoted = self.before(at) == '"' && self.get(end) == '"' && !self.digit(at.wrapping_sub(2));
+        if let Some((part, part_end)) = self.added_fraction(end) {
+            (number.value, number.form, end) = (number.value + part, Form::Fraction, part_end);
+        }
+        if !preposition && !quoted {
             end = self.attach_unit(&mut number, end);
         }
         number.value.is_finite().then_some((number, end))

@@ -182,7 +182,7 @@ impl<'a> Source<'a> {
         if word.is_empty() {
             return (Kind::Mark, at + 1);
         }
-        let introduced = last.is_some_and(|last| last.is("( [ ] ) } _ , in"));
+        let introduced = last.is_some_and(|last| last.is("( [ ] ) } _ , ; % # | \t in"));
         match self.unit(at) {
             Some((unit, unit_end)) if unit_end > end || (word.len() > 1 && !self.digit(end) && word != "in") => {
                 (Kind::Unit(unit), unit_end)

@@ -28,6 +28,7 @@ fn denominator(word: &str) -> Option<f64> {
         "half" => Some(2.0),
         "quarter" => Some(4.0),
         "eighth" => Some(8.0),
+        "tenth" => Some(10.0),
         "sixteenth" => Some(16.0),
         _ => None,
     }
@@ -40,7 +41,7 @@ impl Source<'_> {
         let plain = |value| Some((Number::new(value, Form::Spelled), word_end));
         let (value, end) = match word.as_str() {
             "single" => return plain(1.0),
-            "double" | "doubled" | "doubles" | "twice" | "pair" | "twin" => return plain(2.0),
+            "double" | "doubled" | "doubles" | "twice" | "pair" | "twin" | "couple" => return plain(2.0),
             "triple" | "tripled" | "treble" => return plain(3.0),
             "halve" | "halved" => return plain(0.5),
             "dozen" => return plain(12.0),
@@ -93,7 +94,7 @@ impl Source<'_> {
     }
 
     /// "and a half", "and three quarters".
-    fn added_fraction(&self, at: usize) -> Option<(f64, usize)> {
+    pub(super) fn added_fraction(&self, at: usize) -> Option<(f64, usize)> {
         let (top, end) = self.next_word(self.phrase(at, "and")?);
         let top = if matches!(top.as_str(), "a" | "an") { 1.0 } else { simple(&top)? };
         let (bottom, end) = self.next_word(end);
@@ -145,7 +146,7 @@ impl Source<'_> {
         }
         let (next, next_end) = self.next_word(end);
         match denominator(&next) {
-            Some(bottom) if value < bottom && value % 2.0 == 1.0 => Some((value / bottom, next_end)),
+            Some(bottom) if value < bottom && (value % 2.0 == 1.0 || bottom == 10.0) => Some((value / bottom, next_end)),
             _ => Some((value, end)),
         }
     }

@@ -65,7 +65,7 @@ fn gridlines(sheet: &mut Sheet, mentions: &[Mention], axis: Axis, old: &[Quantit
     let (mut coordinates, counts, widths, totals) = (of(What::Grid), of(What::Bays), of(What::Span), of(What::Length));
     let (direction, role) = (axis.words(), |what| Role { axis, ..Role::of(what, Part::None) });
     // In "0,6 m" the comma parts two gridlines.
-    if coordinates.len() == 1 || coordinates.first().is_some_and(|first| first.number.and_then(|n| n.pair).is_some_and(|pair| pair[0] == 0.0)) {
+    if coordinates.len() == 1 || coordinates.first().is_some_and(|first| first.number.and_then(|n| n.pair).is_some_and(|pair| pair[0] == 0.0 && pair[1] > 0.0)) {
         coordinates = coordinates.iter().flat_map(|mention| mention.parted()).collect();
     }
     let total = sheet.measures(&totals, PLAN)?;
@@ -135,7 +135,8 @@ fn spans(sheet: &mut Sheet, counts: &[Mention], widths: &[Mention], old: &[Quant
         }
         Some(sizes.iter().zip(repeats).flat_map(|(size, count)| vec![*size; count.unwrap_or(1)]).collect::<Vec<_>>())
     };
-    let as_total = repeated(1).filter(|spans| spans.len() == numbers[0] && numbers.len() > 1);
+    let introduces = numbers.len() > sizes.len() || (counts[0].last..widths[0].at).any(|at| sheet.request.is(at, ": , ( - ; . \n"));
+    let as_total = repeated(1).filter(|spans| spans.len() == numbers[0] && numbers.len() > 1 && introduces);
     let loose = numbers.len() == 1 && !repeats(sheet, counts[0]) && !widths[1..].iter().any(|m| sheet.request.is(m.at.wrapping_sub(1), "+ a plus"));
     match as_total.or_else(|| repeated(0).filter(|_| !loose)) {
         Some(spans) => Ok(spans),

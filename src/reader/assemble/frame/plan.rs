@@ -33,26 +33,34 @@ impl Stated {
 
     /// The number of bays along `axis` that the plan implies.
     pub fn bays(&self, sheet: &Sheet, axis: Axis) -> Option<usize> {
-        let rows = self.rows(sheet);
-        let written = rows.first().map(|row| if axis == Axis::X { row.len() } else { rows.len() });
+        let written = self.columns(sheet).map(|columns| if axis == Axis::X { columns } else { self.cells.len() / columns });
         written.or(Some(self.along(axis).len()).filter(|count| *count > 1))
     }
 
-    /// The written matrix's rows: they end where the strongest separators stand.
-    fn rows(&self, sheet: &Sheet) -> Vec<&[Mention]> {
+    /// How strongly each cell of the written matrix is parted from the next.
+    fn separators(&self, sheet: &Sheet) -> Vec<usize> {
         let request = sheet.request;
         let strength = |at: usize| match at {
-            _ if request.is(at, "\n ] ) }") => 4,
-            _ if request.is(at, "; . :") || request.atoms[at].kind != Kind::Mark && !request.is(at, "and") => 3,
+            _ if request.is(at, "\n ] ) } ⟧") => 5,
+            _ if request.is(at, "; .") => 4,
+            _ if request.is(at, ":") || request.atoms[at].kind != Kind::Mark && !request.is(at, "and") => 3,
             _ if request.is(at, "/ |") => 2,
-            _ => usize::from(request.is(at, ",")),
+            _ => usize::from(request.is(at, ", and")),
         };
-        let between = |a: &Mention, b: &Mention| (a.last + 1..b.at).map(strength).max().unwrap_or(usize::from(a.at == b.at));
-        let strengths: Vec<usize> = self.cells.windows(2).map(|pair| between(&pair[0], &pair[1])).collect();
-        let (weakest, strongest) = (strengths.iter().min().copied(), strengths.iter().max().copied().unwrap_or(0));
-        let limit = if strongest >= 3 && weakest >= Some(3) { strongest } else { strongest.min(3) };
-        let parted = weakest != Some(strongest) || strongest == 4;
-        self.cells.chunk_by(|a, b| !parted || between(a, b) < limit).collect()
+        self.cells.windows(2).map(|pair| (pair[0].last + 1..pair[1].at).map(strength).max().unwrap_or(0)).collect()
+    }
+
+    /// The length of the written rows, which end at stronger separators than any within them.
+    fn columns(&self, sheet: &Sheet) -> Option<usize> {
+        let separators = self.separators(sheet);
+        (1..=self.cells.len()).filter(|columns| self.cells.len() % columns == 0).find(|columns| {
+            let strengths = |between: bool| separators.iter().enumerate().filter(move |(at, _)| ((at + 1) % columns == 0) == between).map(|(_, s)| *s);
+            match (strengths(true).min(), strengths(false).max()) {
+                (Some(between), Some(within)) => between > within,
+                (Some(between), None) => between == 5,
+                (None, within) => within.is_none_or(|within| within < 4) || separators.iter().all(|s| Some(*s) == within),
+            }
+        })
     }
 
     /// The matrix for `cells` bays along X and Y; `implied` is the story count that the heights give.
@@ -61,12 +69,11 @@ impl Stated {
         let plain = self.along(Axis::None);
         let counted = |sheet: &Sheet, all: &[Mention]| all.iter().map(|count| stories(sheet, *count)).collect::<Result<Vec<u32>>>();
         let mut matrix = if !self.cells.is_empty() {
-            let written = self.rows(sheet);
-            let column = columns == 1 && written.len() == 1 && written[0].len() == rows;
-            if !column && (written.len() != rows || written.iter().any(|row| row.len() != columns)) {
-                let shape: Vec<String> = written.iter().map(|row| row.len().to_string()).collect();
-                let why = format!("the grid needs {rows} rows of {columns} cells, and the rows have {}", shape.join(", "));
-                return sheet.reject_all(&self.cells, &why);
+            let written = self.columns(sheet);
+            let single = columns == 1 || rows == 1;
+            if self.cells.len() != rows * columns || written != Some(columns) && !single {
+                let shape = written.map_or("rows of unequal length".into(), |n| format!("{} of {n}", self.cells.len() / n));
+                return sheet.reject_all(&self.cells, &format!("the grid needs {rows} rows of {columns} cells, and it has {shape}"));
             }
             let mut matrix: Matrix = counted(sheet, &self.cells)?.chunks(columns).map(<[u32]>::to_vec).collect();
             if self.reversed {
