@@ -28,6 +28,7 @@ fn labelled(case: &Value) -> Result<Value, String> {
         Err(question) => question.text.into(),
     };
     let pieces = view::pieces(&request, intent_of(earlier));
-    let shown = pieces.iter().map(|piece| json!([piece.text, piece.features, piece.atom.map(|at| roles[at].indices())]));
+    let shown =
+        pieces.iter().map(|piece| json!([piece.text, piece.features, piece.atom.map(|at| roles[at].indices())]));
     Ok(json!({ "pieces": shown.collect::<Value>(), "intent": intent as usize, "result": result }))
 }

@@ -1,6 +1,6 @@
 //! A question about one value, and what each answer would mean.
 
-use super::role::Role;
+use super::role::{Intent, Role};
 
 /// Something that the reader needs to be told.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,12 +22,19 @@ pub struct Choice {
     pub text: String,
     /// The roles that it settles, by atom.
     pub roles: Vec<(usize, Role)>,
+    /// The intent that it settles.
+    pub intent: Option<Intent>,
 }
 
 impl Choice {
     /// The answer that gives each of `atoms` the same role.
     pub fn new(text: impl Into<String>, atoms: impl IntoIterator<Item = usize>, role: Role) -> Self {
-        Self { text: text.into(), roles: atoms.into_iter().map(|at| (at, role)).collect() }
+        Self { text: text.into(), roles: atoms.into_iter().map(|at| (at, role)).collect(), intent: None }
+    }
+
+    /// The answer that is the same as typing `text`.
+    pub fn saying(text: impl Into<String>) -> Self {
+        Self::new(text, [], Role::default())
     }
 }
 
@@ -35,6 +42,12 @@ impl Question {
     /// A question whose answer is read as a further sentence of the request.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Asks which of two things the request is for.
+    pub fn between(likelier: Intent, other: Intent) -> Self {
+        let offer = |intent: Intent| Choice { intent: Some(intent), ..Choice::saying(intent.words()) };
+        Self::new("What are you asking for?").offering(vec![offer(likelier), offer(other)])
     }
 
     /// Says which atoms an answer replaces.

@@ -66,6 +66,14 @@ impl Request {
         format!("\"{}\"", self.source(self.whole(atoms)).split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
+    /// `atoms` with a few words either side, on one line.
+    pub fn around(&self, atoms: RangeInclusive<usize>) -> String {
+        let (first, last) = atoms.into_inner();
+        let near =
+            first.saturating_sub(4).max(*self.sentence(first).start())..=(last + 4).min(*self.sentence(last).end());
+        self.source(self.whole(near)).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     /// Whether the atom at `at` ends a sentence or a line.
     pub fn ends_sentence(&self, at: usize) -> bool {
         let abbreviated = self.is(at.wrapping_sub(1), "no nos in ft sq dia c o approx min max ea typ bot btm eg e g");

@@ -153,8 +153,14 @@ pub struct Role {
 impl Role {
     /// How many values each factor has.
     pub const SIZES: [usize; 8] = [
-        What::ALL.len(), Part::ALL.len(), Place::ALL.len(), Axis::ALL.len(),
-        Across::ALL.len(), Up::ALL.len(), Case::ALL.len(), Op::ALL.len(),
+        What::ALL.len(),
+        Part::ALL.len(),
+        Place::ALL.len(),
+        Axis::ALL.len(),
+        Across::ALL.len(),
+        Up::ALL.len(),
+        Case::ALL.len(),
+        Op::ALL.len(),
     ];
 
     /// The role that gives `what` of `part`.
@@ -165,7 +171,16 @@ impl Role {
     /// Each factor's value, by its place in the adapter's order.
     pub fn indices(self) -> [usize; 8] {
         let Self { what, part, place, axis, across, up, case, op } = self;
-        [what as usize, part as usize, place as usize, axis as usize, across as usize, up as usize, case as usize, op as usize]
+        [
+            what as usize,
+            part as usize,
+            place as usize,
+            axis as usize,
+            across as usize,
+            up as usize,
+            case as usize,
+            op as usize,
+        ]
     }
 
     /// The inverse of [`Self::indices`]. Background has no other factor.
@@ -174,8 +189,14 @@ impl Role {
             return Self::default();
         }
         Self {
-            what: What::ALL[what], part: Part::ALL[part], place: Place::ALL[place], axis: Axis::ALL[axis],
-            across: Across::ALL[across], up: Up::ALL[up], case: Case::ALL[case], op: Op::ALL[op],
+            what: What::ALL[what],
+            part: Part::ALL[part],
+            place: Place::ALL[place],
+            axis: Axis::ALL[axis],
+            across: Across::ALL[across],
+            up: Up::ALL[up],
+            case: Case::ALL[case],
+            op: Op::ALL[op],
         }
     }
 
@@ -228,7 +249,8 @@ impl fmt::Display for Role {
             return f.write_str("background, not to be used");
         }
         let part = if self.what == What::Region { "" } else { self.part.words() };
-        let words = [self.op.words(), self.case.words(), part, self.what.words(), self.place.words(), self.axis.words()];
+        let words =
+            [self.op.words(), self.case.words(), part, self.what.words(), self.place.words(), self.axis.words()];
         write!(f, "the {}", joined(&words, " "))?;
         match joined(&[self.up.words(), self.across.words()], ", ").as_str() {
             "" => Ok(()),

@@ -48,7 +48,8 @@ pub fn pieces(request: &Request, earlier: Intent) -> Vec<Piece> {
     for (at, atom) in request.atoms.iter().enumerate() {
         if atom.header != *header {
             header = &atom.header;
-            for echo in request.atoms[header.clone().unwrap_or_default()].iter().filter(|atom| atom.kind != Kind::Mark) {
+            for echo in request.atoms[header.clone().unwrap_or_default()].iter().filter(|atom| atom.kind != Kind::Mark)
+            {
                 let mut echo = piece(request, echo);
                 echo.features.push(ECHO);
                 pieces.push(echo);
@@ -115,10 +116,13 @@ fn number_features(number: Number, features: &mut Vec<u16>) {
     let bucket = |position: f64, last: f64| position.floor().clamp(0.0, last) as u16;
     features.push(FORM + number.form as u16);
     // Half-octaves from 1/2 to 8,000, where sizes lie; decades outside.
-    features.push(MAGNITUDE + match size {
-        ..0.5 => bucket(size.log10() + 3.0, 2.0),
-        _ => 3 + bucket(2.0 * (size.log2() + 1.0), 28.0),
-    });
+    features.push(
+        MAGNITUDE
+            + match size {
+                ..0.5 => bucket(size.log10() + 3.0, 2.0),
+                _ => 3 + bucket(2.0 * (size.log2() + 1.0), 28.0),
+            },
+    );
     features.extend((size.fract() == 0.0 && size <= 12.0).then(|| SMALL + size as u16));
     features.extend([8.0, 10.0, 12.0, 14.0, 16.0, 20.0, 24.0, 25.0, 28.0, 32.0].contains(&size).then_some(BAR_SIZE));
     for (holds, feature) in [(number.pair.is_some(), PAIR), (number.value < 0.0, NEGATIVE), (number.soft, SOFT)] {
@@ -129,7 +133,9 @@ fn number_features(number: Number, features: &mut Vec<u16>) {
     let si = size * unit.factor();
     match unit.dimension() {
         Dimension::Length => features.push(LENGTH + bucket(si.log2() + 8.0, 15.0)),
-        Dimension::Pressure => features.push(PRESSURE + [1e6, 1.5e8, 2e9].iter().filter(|limit| si > **limit).count() as u16),
+        Dimension::Pressure => {
+            features.push(PRESSURE + [1e6, 1.5e8, 2e9].iter().filter(|limit| si > **limit).count() as u16)
+        }
         _ => {}
     }
 }

@@ -34,17 +34,33 @@ impl Sheet<'_> {
                 _ => first.role.part != Part::Link,
             });
             found.push(match second.filter(|_| first.role.part != Part::Link || numbers.len() == 2) {
-                Some(&second) if first.role.place != Place::Each || first.role.part != Part::None || self.evidence(second) + self.evidence(*first) > 0 || second.value() > 11.0 => {
+                Some(&second)
+                    if first.role.place != Place::Each
+                        || first.role.part != Part::None
+                        || self.evidence(second) + self.evidence(*first) > 0
+                        || second.value() > 11.0 =>
+                {
                     let (a, b) = (self.evidence(*first), self.evidence(second));
                     let sizes = |m: Mention| DIAMETERS.contains(&m.value());
-                    let reversed = a > b || a == b && sizes(*first) && first.value() > 8.0 && second.value() < 8.0 && !self.numbered(second);
+                    let reversed = a > b
+                        || a == b
+                            && sizes(*first)
+                            && first.value() > 8.0
+                            && second.value() < 8.0
+                            && !self.numbered(second);
                     rest = &tail[1..];
-                    if reversed { Callout { count: Some(second), size: Some(*first) } } else { Callout { count: Some(*first), size: Some(second) } }
+                    if reversed {
+                        Callout { count: Some(second), size: Some(*first) }
+                    } else {
+                        Callout { count: Some(*first), size: Some(second) }
+                    }
                 }
                 _ => {
                     rest = tail;
-                    let implied = first.role.part == Part::Link || first.role.place == Place::Corner && first.value() > 2.0;
-                    let large = first.value() >= 16.0 && DIAMETERS.contains(&first.value()) && first.role.part != Part::None;
+                    let implied =
+                        first.role.part == Part::Link || first.role.place == Place::Corner && first.value() > 2.0;
+                    let large =
+                        first.value() >= 16.0 && DIAMETERS.contains(&first.value()) && first.role.part != Part::None;
                     if self.evidence(*first) > 0 || implied || large && first.role.op == Op::None {
                         Callout { count: None, size: Some(*first) }
                     } else {
@@ -66,12 +82,14 @@ impl Sheet<'_> {
     /// The word or sign before a number, past any full stop.
     fn sign(&self, mention: Mention) -> usize {
         let before = mention.at.wrapping_sub(1);
-        let skipped = self.request.is(before, ".") || self.request.is(before, "- =") && self.request.glued(before) && self.request.glued(mention.at);
+        let skipped = self.request.is(before, ".")
+            || self.request.is(before, "- =") && self.request.glued(before) && self.request.glued(mention.at);
         before.wrapping_sub(usize::from(skipped))
     }
 
     fn numbered(&self, mention: Mention) -> bool {
-        self.request.is(self.sign(mention), NUMBER_SIGNS) || self.request.is(mention.at + 1, "#") && self.closes(mention)
+        self.request.is(self.sign(mention), NUMBER_SIGNS)
+            || self.request.is(mention.at + 1, "#") && self.closes(mention)
     }
 
     /// Whether the sign after a number is its own, as in `3-25φ`, and not the next number's, as in `3φ25`.
@@ -83,13 +101,18 @@ impl Sheet<'_> {
     /// How plainly a number is written as a size: 2 surely, 1 probably, 0 not at all.
     fn evidence(&self, mention: Mention) -> u8 {
         let (request, sign) = (self.request, self.sign(mention));
-        let unit = mention.number.is_some_and(|n| n.unit.is_some() && !(n.soft && n.form != Form::Fraction) || n.value.fract() != 0.0);
-        let signed = request.is(sign, "# ø") && (request.glued(mention.at) || !request.glued(sign) || request.is(sign, "#"));
+        let unit = mention
+            .number
+            .is_some_and(|n| n.unit.is_some() && !(n.soft && n.form != Form::Fraction) || n.value.fract() != 0.0);
+        let signed =
+            request.is(sign, "# ø") && (request.glued(mention.at) || !request.glued(sign) || request.is(sign, "#"));
         let prefixed = request.is(sign, PREFIXES) && request.glued(mention.at) && mention.value().abs() >= 6.0;
         let plural = request.is(mention.at + 1, "s") && request.glued(mention.at + 1)
             || request.is(mention.at + 1, "'") && request.is(mention.at + 2, "s")
-            || mention.number.is_some_and(|n| n.form == Form::Spelled && n.unit.is_none()) && request.atoms[mention.at].text.ends_with('s');
-        let suffixed = (request.is(mention.at + 1, DIAMETER_SIGNS) || request.is(mention.at + 1, "#")) && self.closes(mention);
+            || mention.number.is_some_and(|n| n.form == Form::Spelled && n.unit.is_none())
+                && request.atoms[mention.at].text.ends_with('s');
+        let suffixed =
+            (request.is(mention.at + 1, DIAMETER_SIGNS) || request.is(mention.at + 1, "#")) && self.closes(mention);
         if mention.role.op == Op::Times {
             return 0;
         }
@@ -97,7 +120,9 @@ impl Sheet<'_> {
             return 2;
         }
         let lettered = request.is(sign, "t h y r n d hd ha") && mention.value() >= 6.0 && !request.glued(sign);
-        u8::from(request.is(sign, "no number") || lettered || request.is(sign, DIAMETER_SIGNS) && mention.value() >= 6.0)
+        u8::from(
+            request.is(sign, "no number") || lettered || request.is(sign, DIAMETER_SIGNS) && mention.value() >= 6.0,
+        )
     }
 
     /// The system that a bar's notation shows.
@@ -119,8 +144,10 @@ impl Sheet<'_> {
         let Some(number) = mention.number else { return self.reject(mention, "it gives no size") };
         let (size, sign) = (number.value.abs(), self.sign(mention));
         let listed = |sizes: &[u8]| sizes.iter().copied().find(|known| f64::from(*known) == size);
-        let lettered = self.request.is(sign, PREFIXES) && self.request.atoms[sign].kind == Kind::Word
-            && (self.request.glued(mention.at) || self.request.is(sign, "t h y r n hd ha") && self.evidence(mention) > 0 && number.unit.is_none());
+        let lettered = self.request.is(sign, PREFIXES)
+            && self.request.atoms[sign].kind == Kind::Word
+            && (self.request.glued(mention.at)
+                || self.request.is(sign, "t h y r n hd ha") && self.evidence(mention) > 0 && number.unit.is_none());
         let prefix = lettered.then(|| self.request.atoms[sign].text.to_uppercase());
         let diameter = DIAMETERS.contains(&size).then(|| Bar::Diameter(Length::new(size, Unit::MM)));
         let metric = self.scale.systems == [System::Metric];
@@ -128,19 +155,33 @@ impl Sheet<'_> {
         let bar = match number.unit.filter(|_| !number.soft || number.form == Form::Fraction) {
             Some(Unit::M) => listed(&Bar::CANADIAN).map(Bar::Canadian),
             // Up to an inch, an ASTM bar's number is its eighths.
-            Some(Unit::IN) if (3..=8).any(|eighths| f64::from(eighths) == 8.0 * size) => Some(Bar::Astm((8.0 * size) as u8)),
+            Some(Unit::IN) if (3..=8).any(|eighths| f64::from(eighths) == 8.0 * size) => {
+                Some(Bar::Astm((8.0 * size) as u8))
+            }
             Some(unit) if unit.dimension() == Dimension::Length => {
                 (0.004..0.06).contains(&(size * unit.factor())).then(|| Bar::Diameter(Length::new(size, unit)))
             }
             Some(_) => None,
-            None if lettered || signed => diameter.or((6.0..=43.0).contains(&size).then(|| Bar::Diameter(Length::new(size, Unit::MM)))),
+            None if lettered || signed => {
+                diameter.or((6.0..=43.0).contains(&size).then(|| Bar::Diameter(Length::new(size, Unit::MM))))
+            }
             None => match (listed(&Bar::ASTM), diameter) {
                 (Some(_), Some(_)) if metric && self.request.is(sign, "no nos") && !self.only_astm() => diameter,
-                (Some(8 | 10), _) if metric && self.numbered(mention) && !self.request.has("astm") && (size == 10.0 || !self.only_astm()) => {
-                    let text = format!("Is {} a {size} mm bar or the ASTM size? Say \"{size} mm\" or \"ASTM #{size}\".", self.quote(mention));
+                (Some(8 | 10), _)
+                    if metric
+                        && self.numbered(mention)
+                        && !self.request.has("astm")
+                        && (size == 10.0 || !self.only_astm()) =>
+                {
+                    let text = format!(
+                        "Is {} a {size} mm bar or the ASTM size? Say \"{size} mm\" or \"ASTM #{size}\".",
+                        self.quote(mention)
+                    );
                     return Err(Question::new(text).about(mention.atoms()).wanting(mention.role).into());
                 }
-                (Some(astm), _) if self.numbered(mention) || self.scale.systems == [System::Us] && self.only_astm() => Some(Bar::Astm(astm)),
+                (Some(astm), _) if self.numbered(mention) || self.scale.systems == [System::Us] && self.only_astm() => {
+                    Some(Bar::Astm(astm))
+                }
                 _ => diameter.inspect(|_| self.note_unit(&[mention], Unit::MM)),
             },
         };
@@ -150,7 +191,9 @@ impl Sheet<'_> {
     /// Whether every bar whose notation shows a system is an ASTM one.
     fn only_astm(&self) -> bool {
         let bars = (0..self.roles.len()).filter(|at| self.roles[*at].what == crate::reader::role::What::Bars);
-        let systems = bars.filter_map(|at| self.bar_system(Mention { at, last: at, role: self.roles[at], number: self.request.number(at) }));
+        let systems = bars.filter_map(|at| {
+            self.bar_system(Mention { at, last: at, role: self.roles[at], number: self.request.number(at) })
+        });
         let systems: Vec<System> = systems.collect();
         !systems.contains(&System::Metric) && (!systems.is_empty() || self.spec.to_string().contains("\"#"))
     }

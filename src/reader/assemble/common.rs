@@ -24,7 +24,8 @@ pub fn labels(sheet: &mut Sheet) -> Result {
         match (says("aci 318"), says("ec en eurocode eurocodes euro 1992")) {
             (true, false) => sheet.put("/code", "ACI318-19", words)?,
             (false, true) => sheet.put("/code", "EN1992-1-1", words)?,
-            _ => sheet.note(format!("Corbel does not have the code {}; each check names the one used.", sheet.quote(words))),
+            _ => sheet
+                .note(format!("Corbel does not have the code {}; each check names the one used.", sheet.quote(words))),
         }
     }
     Ok(())
@@ -33,7 +34,9 @@ pub fn labels(sheet: &mut Sheet) -> Result {
 /// The drawing's units, insertion point and anchor.
 pub fn placement(sheet: &mut Sheet) -> Result {
     for words in sheet.take(|role| role.what == What::Units) {
-        let Some(unit) = sheet.unit_named(words) else { return sheet.reject(words, "drawings are in mm, cm, m, in or ft") };
+        let Some(unit) = sheet.unit_named(words) else {
+            return sheet.reject(words, "drawings are in mm, cm, m, in or ft");
+        };
         sheet.put("/units", unit.symbol(), words)?;
     }
     for words in sheet.take(|role| role.what == What::Anchor) {
@@ -72,8 +75,10 @@ pub fn placement(sheet: &mut Sheet) -> Result {
             return sheet.reject_all(&given, "a point has two coordinates");
         }
         let written = |m: &Mention| m.number.filter(|n| !n.soft).and_then(|n| n.unit);
-        let unit = written(mention).or(given.last().and_then(written)).filter(|unit| unit.dimension() == Dimension::Length);
-        let value = unit.map_or(mention.value(), |unit| Quantity::new(mention.value(), unit).to(drawing_unit(sheet)).value);
+        let unit =
+            written(mention).or(given.last().and_then(written)).filter(|unit| unit.dimension() == Dimension::Length);
+        let value =
+            unit.map_or(mention.value(), |unit| Quantity::new(mention.value(), unit).to(drawing_unit(sheet)).value);
         point[index] = match mention.role.op {
             Op::Add => point[index] + value,
             Op::Sub => point[index] - value.abs(),
@@ -87,7 +92,8 @@ pub fn placement(sheet: &mut Sheet) -> Result {
 fn drawing_unit(sheet: &Sheet) -> Unit {
     let size = ["/width", "/diameter", "/web/thickness"].iter().find_map(|path| sheet.quantity(path));
     let named = || super::girder::system_of(&super::girder::section_name(sheet)?);
-    let default = if size.map(|size| size.unit.system()).or_else(named) == Some(System::Us) { Unit::IN } else { Unit::MM };
+    let default =
+        if size.map(|size| size.unit.system()).or_else(named) == Some(System::Us) { Unit::IN } else { Unit::MM };
     sheet.get("/units").and_then(Value::as_str).and_then(Unit::named).unwrap_or(default)
 }
 
@@ -102,7 +108,8 @@ pub enum Order {
 /// Puts the sides or the diameter of `parts` under `path`.
 pub fn sides(sheet: &mut Sheet, mentions: &[Mention], path: &str, order: Order) -> Result {
     let (width, depth, diameter) = (format!("{path}/width"), format!("{path}/depth"), format!("{path}/diameter"));
-    let (stated, relative): (Vec<Mention>, Vec<Mention>) = mentions.iter().partition(|m| matches!(m.role.op, Op::None | Op::New));
+    let (stated, relative): (Vec<Mention>, Vec<Mention>) =
+        mentions.iter().partition(|m| matches!(m.role.op, Op::None | Op::New));
     let sizes = sheet.measures(&stated, SIZE)?;
     if path.is_empty() {
         sheet.scale.sizes = sizes.first().map(|size| size.unit).or(sheet.scale.sizes);
@@ -166,7 +173,9 @@ pub fn rotate(sheet: &mut Sheet, words: Mention, path: &str) -> Result {
 /// Asks for whichever side of `whose` rectangle under `path` is missing.
 pub fn need_sides(sheet: &Sheet, path: &str, part: Part, whose: &str) -> Result {
     match ["width", "depth"].map(|side| sheet.get(&format!("{path}/{side}")).is_some()) {
-        [false, false] => missing(Role::of(What::Size, part), &format!("What size is {whose}? For example \"300 x 600\".")),
+        [false, false] => {
+            missing(Role::of(What::Size, part), &format!("What size is {whose}? For example \"300 x 600\"."))
+        }
         [false, true] => missing(Role::of(What::Width, part), &format!("How wide is {whose}?")),
         [true, false] => missing(Role::of(What::Depth, part), &format!("How deep is {whose}, overall?")),
         [true, true] => Ok(()),

@@ -12,7 +12,8 @@ use crate::tools::Call;
 
 pub fn beam(sheet: &mut Sheet) -> Result {
     let order = if sheet.flag(What::Band).is_some() { Order::LargerIsWidth } else { Order::LargerIsDepth };
-    let sizes = sheet.take(|role| is_side(role) && role.what != What::Diameter && matches!(role.part, Part::None | Part::Web));
+    let sizes =
+        sheet.take(|role| is_side(role) && role.what != What::Diameter && matches!(role.part, Part::None | Part::Web));
     sides(sheet, &sizes, "", order)?;
     if let Some(words) = sheet.flag(What::Rotate) {
         rotate(sheet, words, "")?;
@@ -38,7 +39,10 @@ pub fn beam(sheet: &mut Sheet) -> Result {
         }
     }
     if ["/top", "/middle", "/bottom"].iter().all(|path| sheet.get(path).is_none()) {
-        return missing(Role::of(What::Bars, Part::Bottom), "What are the bottom bars? For example \"3H20\" or \"3 #8\".");
+        return missing(
+            Role::of(What::Bars, Part::Bottom),
+            "What are the bottom bars? For example \"3H20\" or \"3 #8\".",
+        );
     }
     sheet.place(What::Gap, Part::None, "/layer_gap", COVER)?;
     link(sheet, "/stirrup")?;
@@ -71,9 +75,10 @@ pub fn column(sheet: &mut Sheet) -> Result {
         let total = match (place, &counts[..]) {
             _ if mentions.is_empty() => continue,
             (Place::None | Place::Each, []) => continue,
-            (Place::Each, [each @ 2..]) => 4 * (each - 1),
-            (Place::Each, [one @ 2.., other @ 2..]) => {
-                sheet.note("The bars on the faces are counted together and spread as evenly as the sides allow.".into());
+            (Place::Each, [each @ (2..)]) => 4 * (each - 1),
+            (Place::Each, [one @ (2..), other @ (2..)]) => {
+                sheet
+                    .note("The bars on the faces are counted together and spread as evenly as the sides allow.".into());
                 2 * (one + other) - 4
             }
             (Place::Corner, [] | [1 | 4]) => 4,
@@ -173,14 +178,29 @@ fn flange(sheet: &mut Sheet) -> Result {
 }
 
 /// Makes `path` the size at `base` plus `times` of `extra`; a value already stated there must agree.
-fn derive(sheet: &mut Sheet, path: &str, base: &str, times: f64, extra: crate::units::Quantity, from: Mention) -> Result {
+fn derive(
+    sheet: &mut Sheet,
+    path: &str,
+    base: &str,
+    times: f64,
+    extra: crate::units::Quantity,
+    from: Mention,
+) -> Result {
     let Some(base) = sheet.quantity(base).filter(|_| from.role.op == Op::None) else {
         return sheet.reject(from, "I lack the size that it adds to");
     };
     if sheet.states(path) {
-        return sheet.put(path, crate::units::Quantity::from_si(base.si() + times * extra.si(), base.unit).to_string(), from);
+        return sheet.put(
+            path,
+            crate::units::Quantity::from_si(base.si() + times * extra.si(), base.unit).to_string(),
+            from,
+        );
     }
-    sheet.defer(path, Call::Calc(if times == 1.0 { format!("{base} + {extra}") } else { format!("{base} + {times} * {extra}") }), from)
+    sheet.defer(
+        path,
+        Call::Calc(if times == 1.0 { format!("{base} + {extra}") } else { format!("{base} + {times} * {extra}") }),
+        from,
+    )
 }
 
 fn layers(sheet: &Sheet, key: &str) -> Vec<Value> {
@@ -200,7 +220,9 @@ fn remove_bars(sheet: &mut Sheet) -> Result {
         };
         let mut kept = layers(sheet, key);
         match (words.role.place, layer_index(words.role.place)) {
-            (Place::Plus, _) => kept.iter_mut().filter_map(Value::as_object_mut).for_each(|layer| drop(layer.remove("plus"))),
+            (Place::Plus, _) => {
+                kept.iter_mut().filter_map(Value::as_object_mut).for_each(|layer| drop(layer.remove("plus")))
+            }
             (_, 0) => kept.clear(),
             (_, index) if index < kept.len() => drop(kept.remove(index)),
             _ => return sheet.reject(words, "there is no such layer"),
@@ -247,7 +269,8 @@ fn face(sheet: &mut Sheet, part: Part, key: &str, mentions: &[Mention]) -> Resul
             }
             // Adding bars of another size makes a mixed layer.
             let other = callout.size.filter(|size| size.role.op == Op::Add).map(|size| sheet.bar(size)).transpose()?;
-            let mixed = other.is_some_and(|(bar, _)| sheet.get(&format!("{path}/bar")).is_some_and(|old| *old != bar.to_string()));
+            let mixed = other
+                .is_some_and(|(bar, _)| sheet.get(&format!("{path}/bar")).is_some_and(|old| *old != bar.to_string()));
             sheet.put_callout(&if mixed && !plus { format!("{path}/plus") } else { path.clone() }, callout)?;
         }
         if !plus && callouts.iter().any(|c| c.count.is_some_and(|m| m.role.op == Op::None) && c.size.is_some()) {
@@ -267,7 +290,8 @@ fn face(sheet: &mut Sheet, part: Part, key: &str, mentions: &[Mention]) -> Resul
         }
         let total = all[0]["count"].as_u64().unwrap_or(0) as usize;
         let split = number.role.what == What::Split;
-        if count == 0 || all.len() > earlier.max(1) || split && (total % count != 0 || all.len() > 1 && bars.is_empty()) {
+        if count == 0 || all.len() > earlier.max(1) || split && (total % count != 0 || all.len() > 1 && bars.is_empty())
+        {
             return sheet.reject(number, "the bars do not make that many equal layers; give each layer");
         }
         all[0]["count"] = json!(if split { total / count } else { total });

@@ -20,10 +20,22 @@ impl Sheet<'_> {
             for at in atoms.clone() {
                 let atom = &self.request.atoms[at];
                 let before = self.request.atoms[at.saturating_sub(1)].number().filter(|_| at > *atoms.start());
-                name += if atom.gap > 0 && !before.zip(atom.number()).is_some_and(|(a, b)| dictated(a, b)) { " " } else { "" };
+                name += if atom.gap > 0 && !before.zip(atom.number()).is_some_and(|(a, b)| dictated(a, b)) {
+                    " "
+                } else {
+                    ""
+                };
                 name += &match atom.number() {
-                    Some(number) if number.form == Form::Spelled || atom.text.contains(',') => significant(number.value, 6),
-                    Some(_) => atom.text.chars().take_while(|c| c.is_ascii_digit() || "./- ".contains(*c)).collect::<String>().trim_end_matches([' ', '-']).into(),
+                    Some(number) if number.form == Form::Spelled || atom.text.contains(',') => {
+                        significant(number.value, 6)
+                    }
+                    Some(_) => atom
+                        .text
+                        .chars()
+                        .take_while(|c| c.is_ascii_digit() || "./- ".contains(*c))
+                        .collect::<String>()
+                        .trim_end_matches([' ', '-'])
+                        .into(),
                     // The plurals "W14x90s" and "UBs".
                     None if at == *atoms.end() && atom.is("s") && atom.gap == 0 || atom.is("at") => String::new(),
                     None if atom.is("ubs ucs pfcs") => atom.text.replace('s', ""),
@@ -36,19 +48,27 @@ impl Sheet<'_> {
 
     /// Has the name that `mentions` give looked up for `path`. Two whole names are two values.
     pub fn put_section(&mut self, path: &str, mentions: &[Mention]) -> Result {
-        let whole: Vec<(Mention, String)> =
-            mentions.iter().filter_map(|mention| Some((*mention, catalog::resolve(&self.typed_name(&[*mention]))?))).collect();
+        let whole: Vec<(Mention, String)> = mentions
+            .iter()
+            .filter_map(|mention| Some((*mention, catalog::resolve(&self.typed_name(&[*mention]))?)))
+            .collect();
         if let Some((other, _)) = whole.iter().find(|(_, name)| *name != whole[0].1) {
             return self.conflict(whole[0].0, *other);
         }
         let numbered = |mention: &&Mention| mention.atoms().any(|at| self.request.atoms[at].number().is_some());
         let joined = self.typed_name(mentions);
         // The family's name may stand unmarked just after the numbers.
-        let longer = mentions.last().filter(|last| last.last + 1 < self.roles.len() && self.roles[last.last + 1].what == What::None);
+        let longer = mentions
+            .last()
+            .filter(|last| last.last + 1 < self.roles.len() && self.roles[last.last + 1].what == What::None);
         let longer = longer.map(|last| self.typed_name(&[Mention { last: last.last + 1, ..*last }]));
         let typed = match whole.first() {
-            None if catalog::resolve(&joined).is_none() && mentions.len() == 1 => longer.filter(|name| catalog::resolve(name).is_some()).unwrap_or(joined),
-            Some((mention, _)) if catalog::resolve(&joined).is_none() && mentions.iter().filter(numbered).count() <= whole.len() => {
+            None if catalog::resolve(&joined).is_none() && mentions.len() == 1 => {
+                longer.filter(|name| catalog::resolve(name).is_some()).unwrap_or(joined)
+            }
+            Some((mention, _))
+                if catalog::resolve(&joined).is_none() && mentions.iter().filter(numbered).count() <= whole.len() =>
+            {
                 self.typed_name(&[*mention])
             }
             _ => joined,
@@ -100,7 +120,11 @@ pub fn precast(sheet: &mut Sheet) -> Result {
         sheet.scale.systems = vec![if levels[0].value() < 25.0 { System::Us } else { System::Metric }];
         let heights = sheet.measures(&levels, ROW)?;
         let counts = counts.iter().map(|count| sheet.count(*count)).collect::<Result<Vec<u32>>>()?;
-        let rows: Vec<Value> = counts.iter().zip(heights).map(|(count, height)| json!({ "count": count, "height": height.to_string() })).collect();
+        let rows: Vec<Value> = counts
+            .iter()
+            .zip(heights)
+            .map(|(count, height)| json!({ "count": count, "height": height.to_string() }))
+            .collect();
         sheet.put("/rows", rows, first)?;
         sheet.put("/strands", counts.iter().sum::<u32>(), first)?;
         sheet.place(What::Spacing, Part::None, "/strand_spacing", COVER)?;
@@ -110,10 +134,13 @@ pub fn precast(sheet: &mut Sheet) -> Result {
 
 pub fn plate(sheet: &mut Sheet) -> Result {
     let both = sheet.take(|role| matches!(role.part, Part::Flange | Part::Both));
-    for (part, path, long) in [(Part::Web, "/web", "depth"), (Part::Top, "/top_flange", "width"), (Part::Bottom, "/bottom_flange", "width")] {
+    for (part, path, long) in
+        [(Part::Web, "/web", "depth"), (Part::Top, "/top_flange", "width"), (Part::Bottom, "/bottom_flange", "width")]
+    {
         let mut mentions = sheet.take(|role| role.part == part);
         mentions.extend(both.iter().filter(|_| part != Part::Web));
-        let larger = |m: &Mention| mentions.iter().any(|other| other.role.what == What::Size && other.value() < m.value());
+        let larger =
+            |m: &Mention| mentions.iter().any(|other| other.role.what == What::Size && other.value() < m.value());
         for mention in &mentions {
             match mention.role.what {
                 What::Width | What::Depth => sheet.put_measure(&format!("{path}/{long}"), *mention, SIZE)?,
@@ -123,7 +150,11 @@ pub fn plate(sheet: &mut Sheet) -> Result {
             }
         }
         let name = path[1..].replace('_', " ");
-        sheet.need(&format!("{path}/thickness"), Role::of(What::Thickness, part), &format!("How thick is the {name}?"))?;
+        sheet.need(
+            &format!("{path}/thickness"),
+            Role::of(What::Thickness, part),
+            &format!("How thick is the {name}?"),
+        )?;
         if part != Part::Web {
             sheet.need(&format!("{path}/width"), Role::of(What::Width, part), &format!("How wide is the {name}?"))?;
         }

@@ -16,11 +16,16 @@ impl Sheet<'_> {
             let request = self.request;
             let before = mention.at.wrapping_sub(1);
             // The 37 of C30/37 is the same concrete's cube strength.
-            if index > 0 && mentions[index - 1].last + 2 == mention.at && request.is(before, "/") && mention.role.what == What::Fc {
+            if index > 0
+                && mentions[index - 1].last + 2 == mention.at
+                && request.is(before, "/")
+                && mention.role.what == What::Fc
+            {
                 continue;
             }
             let named = (mention.at.saturating_sub(4)..=mention.last + 2).any(|at| request.is(at, "cube fcu"));
-            let lettered = request.is(before, "m") || request.is(before, "-") && request.is(before.wrapping_sub(1), "m");
+            let lettered =
+                request.is(before, "m") || request.is(before, "-") && request.is(before.wrapping_sub(1), "m");
             let cube = lettered || named && !request.is(mention.last + 1, "/");
             if mention.role.what == What::Fc && cube && mention.role.op == Op::None {
                 let strength = Quantity::new(CYLINDER_SHARE * mention.value(), Unit::MPA);
@@ -37,7 +42,12 @@ impl Sheet<'_> {
                 // The N of 500N is a ductility class.
                 let bare = number.unit.is_none_or(|unit| unit.symbol() == "N" || number.soft);
                 let steel = mention.role.what == What::Fy;
-                if bare && (steel && number.value < 1000.0 || request.is(before, "c n s b rc") && request.glued(mention.at) && !request.is(before.wrapping_sub(1), "'")) {
+                if bare
+                    && (steel && number.value < 1000.0
+                        || request.is(before, "c n s b rc")
+                            && request.glued(mention.at)
+                            && !request.is(before.wrapping_sub(1), "'"))
+                {
                     number.unit = Some(if steel && number.value <= 120.0 { Unit::KSI } else { Unit::MPA });
                 } else if number.unit == Some(Unit::KIP) {
                     number.unit = Some(Unit::KSI);

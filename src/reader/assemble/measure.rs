@@ -75,13 +75,19 @@ impl Scale {
             let units = numbers.filter(|n| !n.soft).filter_map(|n| n.unit).chain(given);
             units.filter(|unit| (unit.dimension() == Dimension::Length) == lengths).map(Unit::system).collect()
         };
-        let earlier = ["/width", "/diameter", "/grid_x/1", "/web/thickness"].iter().find_map(|path| sheet.quantity(path));
+        let earlier =
+            ["/width", "/diameter", "/grid_x/1", "/web/thickness"].iter().find_map(|path| sheet.quantity(path));
         let large = |m: &Mention| m.number.is_some_and(|n| n.unit.is_none() && n.value >= 150.0);
         let sized = |m: &&Mention| matches!(m.role.what, What::Size | What::Square | What::Width | What::Depth);
         let mut lengths = own(true);
         if !lengths.contains(&System::Metric) {
             let inches = |n: crate::reader::lexer::Number| n.soft || n.form == Form::Fraction && n.unit.is_none();
-            lengths.extend(mentions.iter().any(|m| m.role.what != What::Bars && m.number.is_some_and(inches)).then_some(System::Us));
+            lengths.extend(
+                mentions
+                    .iter()
+                    .any(|m| m.role.what != What::Bars && m.number.is_some_and(inches))
+                    .then_some(System::Us),
+            );
         }
         lengths.extend(earlier.map(|size| size.unit.system()));
         lengths.extend(mentions.iter().filter(sized).any(large).then_some(System::Metric));
@@ -90,7 +96,10 @@ impl Scale {
             Kind::Unit(unit) if role.what == What::None => Some(unit.system()),
             _ => None,
         });
-        let mut systems = [lengths, own(false), notation, loose.collect()].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        let mut systems = [lengths, own(false), notation, loose.collect()]
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .unwrap_or_default();
         systems.sort_by_key(|system| *system == System::Us);
         systems.dedup();
         Ok(Self { systems, given, sizes: earlier.map(|size| size.unit).filter(|_| sheet.get("/grid_x").is_none()) })
@@ -100,20 +109,28 @@ impl Scale {
 impl Sheet<'_> {
     /// The length unit that `words` name; "metric" and "imperial" are mm and inches.
     pub fn unit_named(&self, words: Mention) -> Option<Unit> {
-        let named = |at: usize| Unit::named(&self.request.atoms[at].text).filter(|unit| unit.dimension() == Dimension::Length);
+        let named =
+            |at: usize| Unit::named(&self.request.atoms[at].text).filter(|unit| unit.dimension() == Dimension::Length);
         let system = |at| match at {
             _ if self.request.is(at, "metric si") => Some(Unit::MM),
             _ => self.request.is(at, "imperial us customary").then_some(Unit::IN),
         };
         let units: Vec<Unit> = words.atoms().filter_map(named).collect();
-        units.iter().find(|unit| **unit != Unit::IN).copied().or_else(|| words.atoms().find_map(system)).or(units.first().copied())
+        units
+            .iter()
+            .find(|unit| **unit != Unit::IN)
+            .copied()
+            .or_else(|| words.atoms().find_map(system))
+            .or(units.first().copied())
     }
 
     /// The system that a bar or a catalog name is written in.
     fn notation(&self, mention: Mention) -> Option<System> {
         match mention.role.what {
             What::Bars => self.bar_system(mention),
-            What::Section => crate::catalog::resolve(&self.typed_name(&[mention])).and_then(|name| super::girder::system_of(&name)),
+            What::Section => {
+                crate::catalog::resolve(&self.typed_name(&[mention])).and_then(|name| super::girder::system_of(&name))
+            }
             _ => None,
         }
     }
@@ -125,7 +142,8 @@ impl Sheet<'_> {
     /// The quantities of `mentions`; those with no unit share one.
     pub fn measures(&mut self, mentions: &[Mention], measure: Measure) -> Result<Vec<Quantity>> {
         let written = self.written(mentions, measure)?;
-        let bare: Vec<Mention> = mentions.iter().zip(&written).filter(|(_, found)| found.is_none()).map(|(m, _)| *m).collect();
+        let bare: Vec<Mention> =
+            mentions.iter().zip(&written).filter(|(_, found)| found.is_none()).map(|(m, _)| *m).collect();
         let values: Vec<f64> = bare.iter().map(|mention| mention.value()).collect();
         let unit = if bare.is_empty() { Unit::M } else { self.infer(&bare, &values, measure, self.scale.sizes)? };
         let mut quantities = Vec::new();
@@ -145,12 +163,14 @@ impl Sheet<'_> {
         let unit = match written.iter().rev().flatten().next() {
             Some(known) => known.unit,
             None => {
-                let steps: Vec<f64> = mentions.windows(2).map(|pair| (pair[1].value() - pair[0].value()).abs()).collect();
+                let steps: Vec<f64> =
+                    mentions.windows(2).map(|pair| (pair[1].value() - pair[0].value()).abs()).collect();
                 let steps = if steps.is_empty() { vec![mentions[0].value()] } else { steps };
                 self.infer(mentions, &steps, measure, None)?
             }
         };
-        let own = |(mention, found): (&Mention, Option<Quantity>)| found.unwrap_or(Quantity::new(mention.value(), unit));
+        let own =
+            |(mention, found): (&Mention, Option<Quantity>)| found.unwrap_or(Quantity::new(mention.value(), unit));
         let found: Vec<Quantity> = mentions.iter().zip(written).map(own).collect();
         if found.windows(2).any(|pair| !measure.holds((pair[1].si() - pair[0].si()).abs(), LEEWAY)) {
             return self.reject_all(mentions, "the steps between them are implausible");
@@ -206,9 +226,17 @@ impl Sheet<'_> {
                 None if self.request.is(mention.last + 1, UNKNOWN_UNITS) => {
                     self.reject(mention, "I do not know its unit")
                 }
-                Some(own) if suits(&own) && (!number.soft || fits(&own) && self.scale.systems != [System::Metric]) => Ok(Some(own)),
-                Some(_) if !number.soft => self.reject(mention, &format!("that needs {}", measure.dimension().described())),
-                _ => Ok(self.context(mention).into_iter().map(|one| Quantity::new(number.value * one.value, one.unit)).find(fits)),
+                Some(own) if suits(&own) && (!number.soft || fits(&own) && self.scale.systems != [System::Metric]) => {
+                    Ok(Some(own))
+                }
+                Some(_) if !number.soft => {
+                    self.reject(mention, &format!("that needs {}", measure.dimension().described()))
+                }
+                _ => Ok(self
+                    .context(mention)
+                    .into_iter()
+                    .map(|one| Quantity::new(number.value * one.value, one.unit))
+                    .find(fits)),
             }
         };
         mentions.iter().map(one).collect()
@@ -219,40 +247,63 @@ impl Sheet<'_> {
         let (atoms, what) = (&self.request.atoms, mention.role.what);
         let heading = |at: usize| match atoms[at].kind {
             Kind::Unit(unit) if self.roles[at].what != What::Units => Some(Quantity::new(1.0, unit)),
-            Kind::Number(n) if n.form == Form::Decimal && atoms[at].text.contains('^') && self.roles[at].what == What::None => {
+            Kind::Number(n)
+                if n.form == Form::Decimal && atoms[at].text.contains('^') && self.roles[at].what == What::None =>
+            {
                 n.quantity().filter(|scale| scale.value.log10().fract().abs() < 1e-9)
             }
             _ => None,
         };
-        let sibling = |at: usize| atoms[at].number().filter(|_| self.roles[at].what != What::None && self.roles[at].what != What::Bars);
+        let sibling = |at: usize| {
+            atoms[at].number().filter(|_| self.roles[at].what != What::None && self.roles[at].what != What::Bars)
+        };
         let listed = |at: &usize| {
-            let joining = atoms[*at].kind == Kind::Mark && !self.request.is(*at, "\n @") || self.request.is(*at, "x by and then");
+            let joining =
+                atoms[*at].kind == Kind::Mark && !self.request.is(*at, "\n @") || self.request.is(*at, "x by and then");
             joining || heading(*at).is_some() || sibling(*at).is_some()
         };
-        let shared = |at: usize| sibling(at).and_then(|n| n.unit.filter(|_| !n.soft || self.scale.systems != [System::Metric])).map(|unit| Quantity::new(1.0, unit));
+        let shared = |at: usize| {
+            sibling(at)
+                .and_then(|n| n.unit.filter(|_| !n.soft || self.scale.systems != [System::Metric]))
+                .map(|unit| Quantity::new(1.0, unit))
+        };
         let after = (mention.last + 1..atoms.len()).take_while(listed).find_map(|at| heading(at).or(shared(at)));
         let header = atoms[mention.at].header.clone().and_then(|mut header| header.find_map(heading));
         let start = *self.request.sentence(mention.at).start();
-        let before = (start..mention.at).rev().filter_map(|at| heading(at).or(shared(at).filter(|_| self.roles[at].what == what)));
+        let before = (start..mention.at)
+            .rev()
+            .filter_map(|at| heading(at).or(shared(at).filter(|_| self.roles[at].what == what)));
         // Compound units such as mm^4 are said once for several lines.
-        let anywhere = (0..atoms.len()).filter_map(|at| heading(at).or(shared(at).filter(|_| self.roles[at].what == what)));
+        let anywhere =
+            (0..atoms.len()).filter_map(|at| heading(at).or(shared(at).filter(|_| self.roles[at].what == what)));
         let anywhere = anywhere.filter(|found| found.unit.dimension() != Dimension::Length);
         header.into_iter().chain(after).chain(before).chain(anywhere).collect()
     }
 
     /// The unit in which every one of `values` is usual, given the rest of the request.
-    fn infer(&mut self, mentions: &[Mention], values: &[f64], measure: Measure, preferred: Option<Unit>) -> Result<Unit> {
+    fn infer(
+        &mut self,
+        mentions: &[Mention],
+        values: &[f64],
+        measure: Measure,
+        preferred: Option<Unit>,
+    ) -> Result<Unit> {
         let usual = |unit: &Unit| values.iter().all(|value| measure.holds(value * unit.factor(), 1.0));
         let told = self.scale.given.into_iter().chain(preferred).filter(|unit| unit.dimension() == measure.dimension());
         let in_evidence = |unit: &Unit| self.scale.systems.is_empty() || self.scale.systems.contains(&unit.system());
         let mut candidates: Vec<Unit> = measure.units().filter(usual).filter(in_evidence).collect();
-        let possible = |unit: &Unit| self.scale.given == Some(*unit) && values.iter().all(|value| measure.holds(value * unit.factor(), LEEWAY));
+        let possible = |unit: &Unit| {
+            self.scale.given == Some(*unit) && values.iter().all(|value| measure.holds(value * unit.factor(), LEEWAY))
+        };
         if let Some(unit) = told.clone().find(|unit| possible(unit) || usual(unit)) {
             candidates = vec![unit];
-        } else if let Some(system) = preferred.map(Unit::system).filter(|s| candidates.iter().any(|unit| unit.system() == *s)) {
+        } else if let Some(system) =
+            preferred.map(Unit::system).filter(|s| candidates.iter().any(|unit| unit.system() == *s))
+        {
             candidates.retain(|unit| unit.system() == system);
         } else if candidates.is_empty() {
-            candidates.extend(measure.units().filter(usual).filter(|unit| [Unit::MM, Unit::MPA, Unit::PSI].contains(unit)));
+            candidates
+                .extend(measure.units().filter(usual).filter(|unit| [Unit::MM, Unit::MPA, Unit::PSI].contains(unit)));
         }
         let (first, last) = (mentions[0], mentions[mentions.len() - 1]);
         let quote = self.request.quote(first.at.min(last.at)..=first.last.max(last.last));
@@ -260,9 +311,14 @@ impl Sheet<'_> {
             return self.reject_all(mentions, "it has no unit and is implausible in any");
         };
         // Sizes such as 12 x 18 with metric bars are as likely inches as centimetres.
-        let odd = unit == Unit::CM && told.count() == 0 && measure.2 == SIZE.2 && values.iter().any(|v| *v < 15.0 || v % 5.0 != 0.0);
+        let odd = unit == Unit::CM
+            && told.count() == 0
+            && measure.2 == SIZE.2
+            && values.iter().any(|v| *v < 15.0 || v % 5.0 != 0.0);
         let rival = candidates.iter().find(|other| other.system() != unit.system()).copied();
-        if let Some(rival) = rival.or(Some(Unit::IN).filter(|inch| odd && usual(inch) && !self.request.atoms.iter().any(|a| a.text.ends_with("cm")))) {
+        if let Some(rival) = rival.or(Some(Unit::IN)
+            .filter(|inch| odd && usual(inch) && !self.request.atoms.iter().any(|a| a.text.ends_with("cm"))))
+        {
             let question = Question::new(format!("Is {quote} in {} or {}?", unit.symbol(), rival.symbol()));
             return Err(match measure.dimension() {
                 Dimension::Length => question.wanting(Role::of(What::GivenUnits, Part::None)),

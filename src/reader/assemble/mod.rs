@@ -25,10 +25,25 @@ type Result<T = ()> = std::result::Result<T, Box<Question>>;
 pub struct Draft {
     /// The spec so far.
     pub spec: Value,
-    /// Each call to make, with the JSON pointer that takes its result.
-    pub pending: Vec<(String, Call)>,
+    /// The calls to make, in order.
+    pub pending: Vec<Pending>,
     /// What was inferred, as sentences.
     pub notes: Vec<String>,
+}
+
+/// A value that a tool is to supply.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pending {
+    /// The JSON pointer that takes the result.
+    pub path: String,
+    /// The call.
+    pub call: Call,
+    /// The atoms that it comes from.
+    pub atoms: Vec<usize>,
+    /// Their role.
+    pub role: Role,
+    /// Their text, in quotation marks.
+    pub quote: String,
 }
 
 /// The spec's `kind` for each intent that makes one.
@@ -72,7 +87,9 @@ pub fn assemble(request: &Request, roles: &[Role], intent: Intent, earlier: Opti
     }
     let draft = sheet.finish(intent)?;
     if Some(&draft.spec) == earlier && draft.pending.is_empty() {
-        return Err(Question::new("That changes nothing that I can see. Which value should change, and to what?").into());
+        return Err(
+            Question::new("That changes nothing that I can see. Which value should change, and to what?").into()
+        );
     }
     Ok(draft)
 }
@@ -96,10 +113,11 @@ impl Draft {
     /// The spec with every pending call made at once; a name that no catalog has stays as typed.
     pub fn settled(&self) -> Value {
         let mut spec = self.spec.clone();
-        for (path, call) in &self.pending {
+        for Pending { path, call, .. } in &self.pending {
             let result = match call {
                 Call::Lookup(typed) => crate::catalog::resolve(typed),
                 Call::Calc(expression) => crate::tools::calc::evaluate(expression).ok().map(|value| value.to_string()),
+                _ => None,
             };
             if let Some((slot, result)) = spec.pointer_mut(path).zip(result) {
                 *slot = result.into();

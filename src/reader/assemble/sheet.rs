@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use super::measure::Scale;
-use super::{Draft, Result};
+use super::{Draft, Pending, Result};
 use crate::reader::lexer::{Atom, Form, Kind, Number};
 use crate::reader::role::{Intent, Op, Part, Role, What};
 use crate::reader::{Choice, Question, Request};
@@ -51,7 +51,7 @@ pub struct Sheet<'a> {
     pub spec: Value,
     mentions: Vec<Mention>,
     stated: Vec<(String, Mention)>,
-    pending: Vec<(String, Call)>,
+    pending: Vec<Pending>,
     notes: Vec<String>,
     inferred: Vec<(Unit, Vec<String>)>,
 }
@@ -126,7 +126,11 @@ impl<'a> Sheet<'a> {
     pub fn put(&mut self, path: &str, value: impl Into<Value>, from: Mention) -> Result {
         let value = value.into();
         if let Some((_, first)) = self.stated.iter().find(|(stated, _)| stated == path) {
-            return if self.get(path).is_some_and(|old| same(old, &value)) { Ok(()) } else { self.conflict(*first, from) };
+            return if self.get(path).is_some_and(|old| same(old, &value)) {
+                Ok(())
+            } else {
+                self.conflict(*first, from)
+            };
         }
         self.stated.push((path.to_owned(), from));
         self.set(path, value);
@@ -136,14 +140,18 @@ impl<'a> Sheet<'a> {
     /// Has a tool supply the value at `path`.
     pub fn defer(&mut self, path: &str, call: Call, from: Mention) -> Result {
         self.put(path, call.to_string(), from)?;
-        self.pending.push((path.to_owned(), call));
+        let atoms: Vec<usize> = (0..self.roles.len()).filter(|at| self.roles[*at] == from.role).collect();
+        let quote = self.request.quote(from.at..=atoms.last().copied().unwrap_or(from.last));
+        if self.pending.iter().all(|pending| pending.path != path) {
+            self.pending.push(Pending { path: path.to_owned(), call, atoms, role: from.role, quote });
+        }
         Ok(())
     }
 
     /// The name that is to be looked up for `path`.
     pub fn looked_up(&self, path: &str) -> Option<&str> {
-        self.pending.iter().find_map(|(pending, call)| match call {
-            Call::Lookup(name) if pending == path => Some(name.as_str()),
+        self.pending.iter().find_map(|pending| match &pending.call {
+            Call::Lookup(name) if pending.path == path => Some(name.as_str()),
             _ => None,
         })
     }
@@ -219,7 +227,9 @@ impl<'a> Sheet<'a> {
     /// The atoms of a name, with those joined to it that have no other role.
     pub fn spelling(&self, words: Mention) -> RangeInclusive<usize> {
         let whole = self.request.whole(words.atoms());
-        let apart = |at: &usize| self.roles[*at].what != What::None || self.request.is(*at, "/") && words.role.what != What::Save;
+        let apart = |at: &usize| {
+            self.roles[*at].what != What::None || self.request.is(*at, "/") && words.role.what != What::Save
+        };
         let first = (*whole.start()..words.at).rfind(apart).map_or(*whole.start(), |at| at + 1);
         first..=(words.last + 1..=*whole.end()).find(apart).map_or(*whole.end(), |at| at - 1)
     }
@@ -235,7 +245,8 @@ impl<'a> Sheet<'a> {
 
     pub fn conflict<T>(&self, first: Mention, second: Mention) -> Result<T> {
         let keep = |kept, other: Mention| Choice::new(self.quote(kept), other.atoms(), Role::default());
-        let text = format!("{} and {} disagree about {}. Which holds?", self.quote(first), self.quote(second), second.role);
+        let text =
+            format!("{} and {} disagree about {}. Which holds?", self.quote(first), self.quote(second), second.role);
         let question = Question::new(text).about(first.atoms().chain(second.atoms())).wanting(second.role);
         Err(question.offering(vec![keep(first, second), keep(second, first)]).into())
     }
@@ -301,7 +312,8 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
         let valued = role.what.is_numeric() && (role.op != Op::Remove || role.what == What::Index);
         let number = request.number(at).filter(|_| valued);
         if let Some(last) = found.last_mut().filter(|last| last.role == role) {
-            let joined = |at: usize| request.atoms[at].kind == Kind::Mark && !request.is(at, "\n , ;") || request.glued(at);
+            let joined =
+                |at: usize| request.atoms[at].kind == Kind::Mark && !request.is(at, "\n , ;") || request.glued(at);
             match (&mut last.number, number) {
                 (None, None) if (last.last + 1..at).all(joined) => {
                     last.last = at;
@@ -315,7 +327,9 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
                     }
                 }
                 // "7 500" is one number, where no list could hold both.
-                (Some(thousands), Some(rest)) if last.last + 1 == at && spaced(*thousands, &request.atoms[at], role.what) => {
+                (Some(thousands), Some(rest))
+                    if last.last + 1 == at && spaced(*thousands, &request.atoms[at], role.what) =>
+                {
                     (*thousands, last.last) = (Number { value: 1000.0 * thousands.value + rest.value, ..rest }, at);
                     continue;
                 }
@@ -330,7 +344,11 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
 fn spaced(thousands: Number, rest: &Atom, what: What) -> bool {
     let listed = matches!(what, What::Bars | What::At | What::Matrix | What::Lateral | What::Size);
     let group = rest.gap == 1 && rest.text.chars().take_while(char::is_ascii_digit).count() == 3;
-    !listed && group && thousands.form == Form::Whole && thousands.unit.is_none() && (1.0..100.0).contains(&thousands.value)
+    !listed
+        && group
+        && thousands.form == Form::Whole
+        && thousands.unit.is_none()
+        && (1.0..100.0).contains(&thousands.value)
 }
 
 pub fn dictated(hundreds: Number, rest: Number) -> bool {

@@ -19,7 +19,8 @@ impl Source<'_> {
             return Some((Number::new(number.value, Form::Ordinal), suffix_end));
         }
         // The digits of a mark or a bar take no unit from the next word, nor does the 250 of "250 in breadth".
-        let preposition = matches!(self.unit_after_number(end), Some((_, true, _))) && (self.in_code(at) || number.value >= 100.0);
+        let preposition =
+            matches!(self.unit_after_number(end), Some((_, true, _))) && (self.in_code(at) || number.value >= 100.0);
         let quoted = self.before(at) == '"' && self.get(end) == '"' && !self.digit(at.wrapping_sub(2));
         if let Some((part, part_end)) = self.added_fraction(end) {
             (number.value, number.form, end) = (number.value + part, Form::Fraction, part_end);
@@ -53,7 +54,8 @@ impl Source<'_> {
             return end;
         }
         let total = number.value.abs() * 12.0 + inches.value;
-        let (value, unit) = if total > 72.0 && total % 3.0 == 0.0 { (total / 12.0, Unit::FT) } else { (total, Unit::IN) };
+        let (value, unit) =
+            if total > 72.0 && total % 3.0 == 0.0 { (total / 12.0, Unit::FT) } else { (total, Unit::IN) };
         *number = Number { unit: Some(unit), ..Number::new(value.copysign(number.value), Form::Fraction) };
         closed
     }
@@ -119,7 +121,9 @@ impl Source<'_> {
         let thousands = text.len() <= 3 && !text.starts_with('0') && groups.iter().all(|group| group.len() == 3);
         let unit = self.unit_after_number(end).map(|(unit, ..)| unit);
         let goes_on = self.get(end) == '.' && self.digit(end + 1) || self.word(end).0.len() == 1 && unit.is_none();
-        if groups.is_empty() || separator == ' ' && !(thousands && groups[0].ends_with("00") && groups[0].starts_with('0')) {
+        if groups.is_empty()
+            || separator == ' ' && !(thousands && groups[0].ends_with("00") && groups[0].starts_with('0'))
+        {
             return first_end;
         }
         if let ([group], Ok(first)) = (&groups[..], text.parse()) {

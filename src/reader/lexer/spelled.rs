@@ -146,7 +146,9 @@ impl Source<'_> {
         }
         let (next, next_end) = self.next_word(end);
         match denominator(&next) {
-            Some(bottom) if value < bottom && (value % 2.0 == 1.0 || bottom == 10.0) => Some((value / bottom, next_end)),
+            Some(bottom) if value < bottom && (value % 2.0 == 1.0 || bottom == 10.0) => {
+                Some((value / bottom, next_end))
+            }
             _ => Some((value, end)),
         }
     }

@@ -6,7 +6,8 @@ use super::{Atom, Kind};
 
 /// Gives each atom of a table's body the header of its column.
 pub fn find_headers(atoms: &mut Vec<Atom>) {
-    let rule = |line: &[Atom]| line.iter().any(|atom| atom.is("- =")) && line.iter().all(|atom| atom.is("| - : + = \n"));
+    let rule =
+        |line: &[Atom]| line.iter().any(|atom| atom.is("- =")) && line.iter().all(|atom| atom.is("| - : + = \n"));
     *atoms = atoms.split_inclusive(|atom| atom.text == "\n").filter(|line| !rule(line)).flatten().cloned().collect();
     let mut lines = Vec::new();
     for line in atoms.split(|atom| atom.text == "\n") {
@@ -33,7 +34,9 @@ fn body(atoms: &[Atom], lines: &[Range<usize>], delimiter: &str) -> Vec<(Range<u
         cell.len() <= 14 && first.is_none_or(|atom| atom.number().is_none())
     };
     let prose = ",;".contains(delimiter)
-        && headers.iter().any(|cell| atoms[cell.clone()].iter().any(|atom| atom.is("= :") || atom.gap > 0 && atom.number().is_some()));
+        && headers.iter().any(|cell| {
+            atoms[cell.clone()].iter().any(|atom| atom.is("= :") || atom.gap > 0 && atom.number().is_some())
+        });
     if headers.len() < 2 + usize::from(delimiter == ",") || !headers.iter().all(worded) || prose {
         return Vec::new();
     }
@@ -42,7 +45,9 @@ fn body(atoms: &[Atom], lines: &[Range<usize>], delimiter: &str) -> Vec<(Range<u
         let row = cells(atoms, line.clone(), delimiter);
         // An aligned table's corner is often blank, and its short rows end early.
         let corner = usize::from(delimiter == "  " && row.len() == headers.len() + 1);
-        if row.len() != headers.len() + corner && !("|\t".contains(delimiter) && (2..headers.len()).contains(&row.len())) {
+        if row.len() != headers.len() + corner
+            && !("|\t".contains(delimiter) && (2..headers.len()).contains(&row.len()))
+        {
             break;
         }
         body.extend(row.into_iter().skip(corner).zip(headers.iter().cloned()));

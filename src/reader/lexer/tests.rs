@@ -30,7 +30,9 @@ fn reads_numbers_as_engineers_write_them() {
 
 #[test]
 fn a_cell_knows_its_column() {
-    for table in ["| part | A (cm2) |\n|---|---|\n| post | 91 |", "part\tA (cm2)\r\npost\t91", "part   A (cm2)\npost   91"] {
+    for table in
+        ["| part | A (cm2) |\n|---|---|\n| post | 91 |", "part\tA (cm2)\r\npost\t91", "part   A (cm2)\npost   91"]
+    {
         let atoms = lex(table);
         let cell = atoms.iter().find(|atom| atom.text == "91").unwrap();
         let header: Vec<_> = atoms[cell.header.clone().unwrap()].iter().map(|atom| atom.text.as_str()).collect();
@@ -40,11 +42,14 @@ fn a_cell_knows_its_column() {
 
 #[test]
 fn any_text_gives_atoms_that_lie_within_it() {
-    let pieces = ["1", "0", ",", ".", "/", "2", " ", "'", "\"", "e", "-", "x", "10^", "\\", "{", "}", "½", "²", "m", "in"];
-    let words = ["ft", "and a half", "hundred", "point", "six", "\n", "|", "\t", "(", ")", "\\begin", "é", "inch", "**"];
+    let pieces =
+        ["1", "0", ",", ".", "/", "2", " ", "'", "\"", "e", "-", "x", "10^", "\\", "{", "}", "½", "²", "m", "in"];
+    let words =
+        ["ft", "and a half", "hundred", "point", "six", "\n", "|", "\t", "(", ")", "\\begin", "é", "inch", "**"];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {
-        let text: String = (0..random.usize(..12)).map(|_| *random.choice([&pieces[..], &words].concat().iter()).unwrap()).collect();
+        let text: String =
+            (0..random.usize(..12)).map(|_| *random.choice([&pieces[..], &words].concat().iter()).unwrap()).collect();
         for atom in lex(&text) {
             assert!(text.get(atom.span.clone()).is_some_and(|source| !source.is_empty()), "{text:?}");
             assert!(atom.number().is_none_or(|number| number.value.is_finite()), "{text:?}");

@@ -29,7 +29,8 @@ impl Source<'_> {
         if word == "n" && alone && (self.get(start) == 'n' || "-/".contains(self.get(end))) {
             return None;
         }
-        let soft = alone && word == "in" && self.get(at) == ' ' && self.get(end) == ' ' && self.get(end + 1).is_alphanumeric();
+        let soft =
+            alone && word == "in" && self.get(at) == ' ' && self.get(end) == ' ' && self.get(end + 1).is_alphanumeric();
         let product = next == "x" && self.digit(self.skip(next_end, " "));
         if soft && !product && AFTER_PREPOSITION.split(' ').any(|word| word == next) {
             return None;

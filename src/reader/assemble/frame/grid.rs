@@ -9,9 +9,15 @@ use crate::units::Quantity;
 
 /// Sets both grids, keeps an earlier plan's `stories` in step with them, and gives the bays along X and Y.
 pub fn grids(sheet: &mut Sheet, plan: &plan::Stated, stories: &mut Matrix) -> Result<[usize; 2]> {
-    let of_grid = |role: Role| matches!(role.what, What::Grid | What::Bays | What::Span | What::Length) && role.part == Part::None;
+    let of_grid = |role: Role| {
+        matches!(role.what, What::Grid | What::Bays | What::Span | What::Length) && role.part == Part::None
+    };
     let mentions = sheet.take(of_grid);
-    let extended: Vec<Axis> = mentions.iter().filter(|m| m.role.what == What::Bays && m.role.op == Op::Add).map(|m| axis_of(m.role)).collect();
+    let extended: Vec<Axis> = mentions
+        .iter()
+        .filter(|m| m.role.what == What::Bays && m.role.op == Op::Add)
+        .map(|m| axis_of(m.role))
+        .collect();
     let new_stories = if extended.is_empty() { Vec::new() } else { plan.of_new_bays() };
     let mut cells = [0; 2];
     for (index, (axis, key)) in [(Axis::X, "grid_x"), (Axis::Y, "grid_y")].into_iter().enumerate() {
@@ -24,8 +30,9 @@ pub fn grids(sheet: &mut Sheet, plan: &plan::Stated, stories: &mut Matrix) -> Re
         if let Some(lost) = own.iter().find(|m| axis_of(m.role) == Axis::None && m.role.op != Op::New) {
             return sheet.reject(*lost, "I cannot tell whether that is along X or Y");
         }
-        let (ends, whole): (Vec<Mention>, Vec<Mention>) =
-            own.iter().partition(|m| m.role.op == Op::New || m.role.what == What::Bays && matches!(m.role.op, Op::Add | Op::Sub | Op::Remove));
+        let (ends, whole): (Vec<Mention>, Vec<Mention>) = own.iter().partition(|m| {
+            m.role.op == Op::New || m.role.what == What::Bays && matches!(m.role.op, Op::Add | Op::Sub | Op::Remove)
+        });
         let mut lines = lengths(sheet, key);
         if !whole.is_empty() || lines.is_empty() {
             lines = gridlines(sheet, &whole, axis, &lines, plan.bays(sheet, axis))?;
@@ -51,7 +58,9 @@ fn axis_of(role: Role) -> Axis {
 }
 
 fn transposed(matrix: &Matrix) -> Matrix {
-    (0..matrix.first().map_or(0, Vec::len)).map(|j| matrix.iter().map(|row| row.get(j).copied().unwrap_or(0)).collect()).collect()
+    (0..matrix.first().map_or(0, Vec::len))
+        .map(|j| matrix.iter().map(|row| row.get(j).copied().unwrap_or(0)).collect())
+        .collect()
 }
 
 fn accumulated(start: Quantity, spans: &[Quantity]) -> Vec<Quantity> {
@@ -60,12 +69,22 @@ fn accumulated(start: Quantity, spans: &[Quantity]) -> Vec<Quantity> {
     lines
 }
 
-fn gridlines(sheet: &mut Sheet, mentions: &[Mention], axis: Axis, old: &[Quantity], hint: Option<usize>) -> Result<Vec<Quantity>> {
+fn gridlines(
+    sheet: &mut Sheet,
+    mentions: &[Mention],
+    axis: Axis,
+    old: &[Quantity],
+    hint: Option<usize>,
+) -> Result<Vec<Quantity>> {
     let of = |what| -> Vec<Mention> { mentions.iter().copied().filter(|m| m.role.what == what).collect() };
     let (mut coordinates, counts, widths, totals) = (of(What::Grid), of(What::Bays), of(What::Span), of(What::Length));
     let (direction, role) = (axis.words(), |what| Role { axis, ..Role::of(what, Part::None) });
     // In "0,6 m" the comma parts two gridlines.
-    if coordinates.len() == 1 || coordinates.first().is_some_and(|first| first.number.and_then(|n| n.pair).is_some_and(|pair| pair[0] == 0.0 && pair[1] > 0.0)) {
+    if coordinates.len() == 1
+        || coordinates
+            .first()
+            .is_some_and(|first| first.number.and_then(|n| n.pair).is_some_and(|pair| pair[0] == 0.0 && pair[1] > 0.0))
+    {
         coordinates = coordinates.iter().flat_map(|mention| mention.parted()).collect();
     }
     let total = sheet.measures(&totals, PLAN)?;
@@ -76,15 +95,25 @@ fn gridlines(sheet: &mut Sheet, mentions: &[Mention], axis: Axis, old: &[Quantit
         sheet.coordinates(&coordinates, SPAN)?
     } else {
         let known = hint.or(old.len().checked_sub(1));
-        let spans = match (&widths[..], total.first(), sheet.agreed_count(if widths.is_empty() { &counts } else { &[] })?) {
-            ([], Some(total), count) => match count.map(|count| count as usize).or(known) {
-                Some(count @ 1..) => vec![Quantity::new(total.value / count as f64, total.unit); count],
-                _ => return missing(role(What::Bays), &format!("How many bays are there {direction}?")),
-            },
-            ([], None, Some(count)) if !old.is_empty() && steps(old).iter().all(|span| close(*span, steps(old)[0])) => vec![steps(old)[0]; count as usize],
-            ([], ..) => return missing(role(What::Span), &format!("What are the bay widths {direction}? For example \"6, 6, 4.5 m\".")),
-            (_, total, _) => spans(sheet, &counts, &widths, &steps(old), hint, total.copied())?,
-        };
+        let spans =
+            match (&widths[..], total.first(), sheet.agreed_count(if widths.is_empty() { &counts } else { &[] })?) {
+                ([], Some(total), count) => match count.map(|count| count as usize).or(known) {
+                    Some(count @ 1..) => vec![Quantity::new(total.value / count as f64, total.unit); count],
+                    _ => return missing(role(What::Bays), &format!("How many bays are there {direction}?")),
+                },
+                ([], None, Some(count))
+                    if !old.is_empty() && steps(old).iter().all(|span| close(*span, steps(old)[0])) =>
+                {
+                    vec![steps(old)[0]; count as usize]
+                }
+                ([], ..) => {
+                    return missing(
+                        role(What::Span),
+                        &format!("What are the bay widths {direction}? For example \"6, 6, 4.5 m\"."),
+                    );
+                }
+                (_, total, _) => spans(sheet, &counts, &widths, &steps(old), hint, total.copied())?,
+            };
         let Some(first) = spans.first() else { return sheet.reject(mentions[0], "a frame needs at least one bay") };
         let start = coordinates.first().map(|start| Quantity::new(start.value(), first.unit));
         accumulated(start.or(old.first().copied()).unwrap_or(Quantity::new(0.0, first.unit)), &spans)
@@ -106,7 +135,14 @@ fn gridlines(sheet: &mut Sheet, mentions: &[Mention], axis: Axis, old: &[Quantit
 }
 
 /// Every bay's width along one axis.
-fn spans(sheet: &mut Sheet, counts: &[Mention], widths: &[Mention], old: &[Quantity], hint: Option<usize>, total: Option<Quantity>) -> Result<Vec<Quantity>> {
+fn spans(
+    sheet: &mut Sheet,
+    counts: &[Mention],
+    widths: &[Mention],
+    old: &[Quantity],
+    hint: Option<usize>,
+    total: Option<Quantity>,
+) -> Result<Vec<Quantity>> {
     let placed = |m: &Mention| m.role.place != Place::None || m.role.across != Across::None || m.role.up != Up::None;
     if widths.iter().any(|m| placed(m) || m.role.op != Op::None) {
         return by_place(sheet, counts, widths, old, hint);
@@ -117,12 +153,20 @@ fn spans(sheet: &mut Sheet, counts: &[Mention], widths: &[Mention], old: &[Quant
     let whole = total.map(|total| total.si() / sizes[0].si()).filter(|count| (count - count.round()).abs() < 1e-3);
     match numbers[..] {
         [] if sizes.len() == 1 => {
-            let count = whole.map(|count| count.round() as usize).or(hint).or(Some(old.len()).filter(|count| *count > 0));
+            let count =
+                whole.map(|count| count.round() as usize).or(hint).or(Some(old.len()).filter(|count| *count > 0));
             return Ok(vec![sizes[0]; count.unwrap_or(1)]);
         }
         [] => return Ok(sizes),
-        [count] if count == sizes.len() && (count > 2 || sheet.apart(counts[0], widths[0]) > 0 || !repeats(sheet, counts[0])) => return Ok(sizes),
-        [count, ..] if sizes.len() == 1 && numbers.iter().all(|other| *other == count) => return Ok(vec![sizes[0]; count]),
+        [count]
+            if count == sizes.len()
+                && (count > 2 || sheet.apart(counts[0], widths[0]) > 0 || !repeats(sheet, counts[0])) =>
+        {
+            return Ok(sizes);
+        }
+        [count, ..] if sizes.len() == 1 && numbers.iter().all(|other| *other == count) => {
+            return Ok(vec![sizes[0]; count]);
+        }
         [count] if uniform && count > sizes.len() => return Ok(vec![sizes[0]; count]),
         _ => {}
     }
@@ -135,9 +179,12 @@ fn spans(sheet: &mut Sheet, counts: &[Mention], widths: &[Mention], old: &[Quant
         }
         Some(sizes.iter().zip(repeats).flat_map(|(size, count)| vec![*size; count.unwrap_or(1)]).collect::<Vec<_>>())
     };
-    let introduces = numbers.len() > sizes.len() || (counts[0].last..widths[0].at).any(|at| sheet.request.is(at, ": , ( - ; . \n"));
+    let introduces =
+        numbers.len() > sizes.len() || (counts[0].last..widths[0].at).any(|at| sheet.request.is(at, ": , ( - ; . \n"));
     let as_total = repeated(1).filter(|spans| spans.len() == numbers[0] && numbers.len() > 1 && introduces);
-    let loose = numbers.len() == 1 && !repeats(sheet, counts[0]) && !widths[1..].iter().any(|m| sheet.request.is(m.at.wrapping_sub(1), "+ a plus"));
+    let loose = numbers.len() == 1
+        && !repeats(sheet, counts[0])
+        && !widths[1..].iter().any(|m| sheet.request.is(m.at.wrapping_sub(1), "+ a plus"));
     match as_total.or_else(|| repeated(0).filter(|_| !loose)) {
         Some(spans) => Ok(spans),
         None => sheet.reject_all(widths, "they do not match the number of bays; list every bay's width"),
@@ -150,15 +197,26 @@ fn repeats(sheet: &Sheet, count: Mention) -> bool {
 }
 
 /// Widths given for the first, last, end or other bays.
-fn by_place(sheet: &mut Sheet, counts: &[Mention], widths: &[Mention], old: &[Quantity], hint: Option<usize>) -> Result<Vec<Quantity>> {
+fn by_place(
+    sheet: &mut Sheet,
+    counts: &[Mention],
+    widths: &[Mention],
+    old: &[Quantity],
+    hint: Option<usize>,
+) -> Result<Vec<Quantity>> {
     let place = |role: Role| match (role.place, role.across, role.up) {
         (Place::None, Across::West, _) | (Place::None, _, Up::South) => Place::First,
         (Place::None, Across::East, _) | (Place::None, _, Up::North) => Place::Last,
         (Place::None, ..) => Place::Rest,
         (place, ..) => place,
     };
-    let Some(count) = sheet.agreed_count(counts)?.map(|count| count as usize).or(hint).or(Some(old.len())).filter(|count| *count > 0) else {
-        return missing(Role { what: What::Bays, axis: widths[0].role.axis, ..Role::default() }, "How many bays are there in all?");
+    let Some(count) =
+        sheet.agreed_count(counts)?.map(|count| count as usize).or(hint).or(Some(old.len())).filter(|count| *count > 0)
+    else {
+        return missing(
+            Role { what: What::Bays, axis: widths[0].role.axis, ..Role::default() },
+            "How many bays are there in all?",
+        );
     };
     let mut given: Vec<Option<Mention>> = vec![None; count];
     let mut ordered = widths.to_vec();
@@ -192,7 +250,13 @@ fn by_place(sheet: &mut Sheet, counts: &[Mention], widths: &[Mention], old: &[Qu
 }
 
 /// Adds or removes bays at either end; `slices` are the plan's strips across this axis.
-fn extend(sheet: &mut Sheet, mentions: &[Mention], stories: &[Mention], lines: &mut Vec<Quantity>, slices: &mut Matrix) -> Result {
+fn extend(
+    sheet: &mut Sheet,
+    mentions: &[Mention],
+    stories: &[Mention],
+    lines: &mut Vec<Quantity>,
+    slices: &mut Matrix,
+) -> Result {
     let (counts, widths): (Vec<Mention>, Vec<Mention>) = mentions.iter().partition(|m| m.role.what == What::Bays);
     if let Some(first) = mentions.first().filter(|_| !sheet.changing || counts.is_empty() || slices.is_empty()) {
         return sheet.reject(*first, "I cannot tell where that bay goes");
@@ -215,7 +279,11 @@ fn extend(sheet: &mut Sheet, mentions: &[Mention], stories: &[Mention], lines: &
         }
         let (end, at) = if low { (0, 0) } else { (spans.len() - 1, spans.len()) };
         let own = |all: &[Mention]| -> Vec<Mention> {
-            if all.len() > 1 && counts.len() > 1 { sheet.nearest(mention, all).map(|at| all[at]).into_iter().collect() } else { all.to_vec() }
+            if all.len() > 1 && counts.len() > 1 {
+                sheet.nearest(mention, all).map(|at| all[at]).into_iter().collect()
+            } else {
+                all.to_vec()
+            }
         };
         let (own_widths, height) = (own(&widths), sheet.agreed_count(&own(stories))?);
         let added = match sheet.measures(&own_widths, SPAN)?[..] {

@@ -27,7 +27,8 @@ impl Stated {
         let heights = sheet.take(|role| role.what == What::Height);
         let mut tiers: Vec<Tier> = heights.iter().map(|&height| Tier { height, run: None, from: None }).collect();
         let extents = sheet.take(|role| matches!(role.what, What::Run | What::From | What::To));
-        let groups: Vec<&[Mention]> = extents.chunk_by(|a, b| a.role.what == What::From && b.role.what == What::To).collect();
+        let groups: Vec<&[Mention]> =
+            extents.chunk_by(|a, b| a.role.what == What::From && b.role.what == What::To).collect();
         for (order, group) in groups.iter().enumerate() {
             let (first, last) = (group[0], group[group.len() - 1]);
             let nearest = sheet.nearest(Mention { last: last.last, ..first }, &heights);
@@ -46,16 +47,23 @@ impl Stated {
         if heights.iter().any(|height| height.role.axis == Axis::Down) {
             tiers.reverse();
         }
-        Ok(Self { tiers, levels: sheet.take(|role| role.what == What::Level), totals: sheet.take(|role| role.what == What::Tall) })
+        Ok(Self {
+            tiers,
+            levels: sheet.take(|role| role.what == What::Level),
+            totals: sheet.take(|role| role.what == What::Tall),
+        })
     }
 
     /// The number of stories, where the heights alone give it.
     pub fn count(&self, sheet: &Sheet) -> Result<Option<u32>> {
         let above_base = self.levels.iter().filter(|level| level.value() > 0.0).count();
-        let open = |tier: &Tier| tier.run.is_none() && (tier.from.is_some() || matches!(tier.height.role.place, Place::Rest | Place::Podium));
+        let open = |tier: &Tier| {
+            tier.run.is_none() && (tier.from.is_some() || matches!(tier.height.role.place, Place::Rest | Place::Podium))
+        };
         let listed = self.tiers.len() > 1 || self.tiers.first().is_some_and(|tier| tier.run.is_some());
         let total = self.tiers.iter().map(|tier| tier.run.unwrap_or(1)).sum::<usize>();
-        let count = if above_base > 0 { Some(above_base) } else { (listed && !self.tiers.iter().any(open)).then_some(total) };
+        let count =
+            if above_base > 0 { Some(above_base) } else { (listed && !self.tiers.iter().any(open)).then_some(total) };
         Ok(count.filter(|_| !sheet.changing).map(|count| count as u32))
     }
 
@@ -82,7 +90,10 @@ impl Stated {
         let levelled = if self.levels.is_empty() { 0 } else { heights.iter().flatten().count() };
         let podium = stories.iter().flatten().copied().filter(|cell| *cell > 0).min().unwrap_or(0) as usize;
         let Some(owners) = self.owners(count, podium, old.len().max(levelled), sheet.changing) else {
-            return sheet.reject_all(&mentions, &format!("there are {count} stories; give each story's height from the ground up"));
+            return sheet.reject_all(
+                &mentions,
+                &format!("there are {count} stories; give each story's height from the ground up"),
+            );
         };
         for (story, owner) in owners.into_iter().enumerate() {
             let Some(owner) = owner else { continue };
@@ -116,7 +127,10 @@ impl Stated {
         }
         let Some(heights) = heights.into_iter().collect::<Option<Vec<Quantity>>>() else {
             let place = if mentions.is_empty() { Place::None } else { Place::Rest };
-            let question = format!("How high are the {}stories? For example \"3.5 m\".", if mentions.is_empty() { "" } else { "other " });
+            let question = format!(
+                "How high are the {}stories? For example \"3.5 m\".",
+                if mentions.is_empty() { "" } else { "other " }
+            );
             return missing(Role { place, ..Role::of(What::Height, Part::None) }, &question);
         };
         set_lengths(sheet, "story_heights", &heights);
@@ -152,17 +166,25 @@ impl Stated {
         if listed.iter().all(|tier| tier.from.is_some()) {
             listed.sort_by_key(|tier| tier.from);
         }
-        let ordinal = [Place::Second, Place::Third].map(|place| placed(place).next().map(|tier| Tier { from: Some(place as usize + 1), run: Some(1), ..*tier }));
-        let mut sequence: Vec<Tier> = first.into_iter().chain(once(Place::Podium)?).chain(ordinal.into_iter().flatten()).collect();
+        let ordinal = [Place::Second, Place::Third].map(|place| {
+            placed(place).next().map(|tier| Tier { from: Some(place as usize + 1), run: Some(1), ..*tier })
+        });
+        let mut sequence: Vec<Tier> =
+            first.into_iter().chain(once(Place::Podium)?).chain(ordinal.into_iter().flatten()).collect();
         let same = listed.iter().all(|tier| tier.run.is_none() && tier.height.value() == listed[0].height.value());
         let covered = sequence.len() + listed.len() == high;
         let mut rest = rest;
-        if rest.is_none() && !covered && (same && listed.len() < 3 || listed.last().is_some_and(|tier| tier.from.is_some() && tier.run.is_none())) {
+        if rest.is_none()
+            && !covered
+            && (same && listed.len() < 3 || listed.last().is_some_and(|tier| tier.from.is_some() && tier.run.is_none()))
+        {
             rest = listed.pop();
             listed.retain(|_| !same);
         }
         sequence.extend(listed);
-        if sequence.len() + usize::from(rest.is_some()) + usize::from(high < count && added.is_empty()) == 0 && !tiers.is_empty() {
+        if sequence.len() + usize::from(rest.is_some()) + usize::from(high < count && added.is_empty()) == 0
+            && !tiers.is_empty()
+        {
             return None;
         }
         for tier in sequence {
@@ -170,13 +192,21 @@ impl Stated {
             if let Some(from) = tier.from.filter(|from| (changing || rest.is_some()) && *from > low + 1) {
                 low = from - 1;
             }
-            let end = if tier.height.role.place == Place::Podium { tier.run.unwrap_or(podium) } else { low + tier.run.unwrap_or(1) };
+            let end = if tier.height.role.place == Place::Podium {
+                tier.run.unwrap_or(podium)
+            } else {
+                low + tier.run.unwrap_or(1)
+            };
             owners.get_mut(low..end).filter(|_| end <= high)?.fill(Some(tier.height));
             low = end;
         }
         if let Some(rest) = rest {
             let alone = rest.height.role.place == Place::Rest && tiers.len() == 1 && known > 0;
-            let start = if alone { if changing { 1 } else { known } } else { rest.from.filter(|_| changing).map_or(0, |from| from.saturating_sub(1)) };
+            let start = if alone {
+                if changing { 1 } else { known }
+            } else {
+                rest.from.filter(|_| changing).map_or(0, |from| from.saturating_sub(1))
+            };
             let open: Vec<usize> = (start..high).filter(|story| owners[*story].is_none()).collect();
             if rest.run.is_some_and(|run| run != open.len()) || open.is_empty() && known == 0 {
                 return None;

@@ -18,15 +18,19 @@ pub fn loads(sheet: &mut Sheet, stories: usize) -> Result {
     words.iter().try_for_each(|words| edit(sheet, *words))?;
     self_weight(sheet)?;
     let earlier = list(sheet).len();
-    let roofed = numbers.iter().any(|m| m.role.place == Place::Roof) || list(sheet).iter().any(|load| load["on"] == "roof");
+    let roofed =
+        numbers.iter().any(|m| m.role.place == Place::Roof) || list(sheet).iter().any(|load| load["on"] == "roof");
     let mut rest = &numbers[..];
     let mut seen: Vec<Mention> = Vec::new();
     while let [first, ..] = *rest {
-        let like = |m: &&Mention| m.role.what == What::Lateral && Role { place: first.role.place, ..m.role } == first.role;
+        let like =
+            |m: &&Mention| m.role.what == What::Lateral && Role { place: first.role.place, ..m.role } == first.role;
         let length = if first.role.what == What::Lateral { rest.iter().take_while(like).count() } else { 1 };
         let (group, tail) = rest.split_at(length);
         rest = tail;
-        if let Some(twin) = seen.iter().find(|m| m.role == first.role && (m.value() == first.value() || m.role.what == What::Lateral)) {
+        if let Some(twin) =
+            seen.iter().find(|m| m.role == first.role && (m.value() == first.value() || m.role.what == What::Lateral))
+        {
             let text = format!("Are {} and {} two loads, or one said twice?", sheet.quote(*twin), sheet.quote(first));
             let two = Choice::new("two loads", first.atoms(), Role { op: Op::New, ..first.role });
             let one = Choice::new(format!("only {}", sheet.quote(*twin)), group.iter().map(|m| m.at), Role::default());
@@ -35,7 +39,9 @@ pub fn loads(sheet: &mut Sheet, stories: usize) -> Result {
         seen.push(first);
         let matching: Vec<usize> = (0..earlier).filter(|index| matches(&list(sheet)[*index], first.role)).collect();
         match (first.role.op, &matching[..]) {
-            (Op::Add | Op::Sub | Op::Times, [_, ..]) => matching.iter().try_for_each(|index| scale(sheet, *index, first))?,
+            (Op::Add | Op::Sub | Op::Times, [_, ..]) => {
+                matching.iter().try_for_each(|index| scale(sheet, *index, first))?
+            }
             (Op::Sub | Op::Times, []) => return sheet.reject(first, "there is no such load to change"),
             (Op::None, [index]) => amounts(sheet, *index, group, stories)?,
             (Op::None, [_, _, ..]) => return sheet.reject(first, "several loads are like that; name its case"),
@@ -53,7 +59,12 @@ fn list(sheet: &Sheet) -> Vec<Value> {
 }
 
 fn faces(role: Role) -> Vec<&'static str> {
-    let sides = [(role.across == Across::West, "left"), (role.across == Across::East, "right"), (role.up == Up::South, "front"), (role.up == Up::North, "back")];
+    let sides = [
+        (role.across == Across::West, "left"),
+        (role.across == Across::East, "right"),
+        (role.up == Up::South, "front"),
+        (role.up == Up::North, "back"),
+    ];
     sides.into_iter().filter_map(|(named, face)| named.then_some(face)).collect()
 }
 
@@ -71,11 +82,12 @@ fn matches(load: &Value, role: Role) -> bool {
     load["type"] == role.what.tag()
         && (role.case == Case::None || load["case"] == role.case.tag())
         && (faces(role).is_empty() || faces(role).iter().any(|face| load["face"] == *face))
-        && (role.what != What::AreaLoad || match role.place {
-            Place::Roof => on == "roof",
-            Place::Floors => on != "roof",
-            _ => true,
-        })
+        && (role.what != What::AreaLoad
+            || match role.place {
+                Place::Roof => on == "roof",
+                Place::Floors => on != "roof",
+                _ => true,
+            })
 }
 
 /// Removes loads, or moves one to another face.
@@ -132,11 +144,18 @@ fn add(sheet: &mut Sheet, group: &[Mention], stories: usize, roofed: bool) -> Re
     match (role.what, role.place) {
         (What::AreaLoad, Place::Roof) => load["on"] = json!("roof"),
         (What::AreaLoad, _) if floors_only => load["on"] = json!("floors"),
-        (What::LineLoad, Place::Roof) => return sheet.reject(group[0], "from a description a line load goes on every girder"),
+        (What::LineLoad, Place::Roof) => {
+            return sheet.reject(group[0], "from a description a line load goes on every girder");
+        }
         (What::Lateral, Place::Open) => {
             let offer = |text, place| Choice::new(text, group.iter().map(|m| m.at), Role { place, ..role });
             let choices = vec![offer("on each joint", Place::None), offer("the story's total", Place::PerStory)];
-            return Err(Question::new(format!("Is {} on each joint of the face, or a whole story's force?", sheet.quote(group[0]))).offering(choices).into());
+            return Err(Question::new(format!(
+                "Is {} on each joint of the face, or a whole story's force?",
+                sheet.quote(group[0])
+            ))
+            .offering(choices)
+            .into());
         }
         _ => {}
     }
@@ -145,9 +164,18 @@ fn add(sheet: &mut Sheet, group: &[Mention], stories: usize, roofed: bool) -> Re
     }
     let faces = if role.what == What::Lateral { faces(role) } else { vec![""] };
     if faces.is_empty() {
-        let sides = [(Across::West, Up::None), (Across::East, Up::None), (Across::None, Up::South), (Across::None, Up::North)];
-        let offer = |(across, up): (Across, Up)| Choice::new(format!("{}{}", across.tag(), up.tag()), group.iter().map(|m| m.at), Role { across, up, ..role });
-        return Err(Question::new(format!("Which face does {} push on?", sheet.quote(group[0]))).offering(sides.map(offer).into()).into());
+        let sides =
+            [(Across::West, Up::None), (Across::East, Up::None), (Across::None, Up::South), (Across::None, Up::North)];
+        let offer = |(across, up): (Across, Up)| {
+            Choice::new(
+                format!("{}{}", across.tag(), up.tag()),
+                group.iter().map(|m| m.at),
+                Role { across, up, ..role },
+            )
+        };
+        return Err(Question::new(format!("Which face does {} push on?", sheet.quote(group[0])))
+            .offering(sides.map(offer).into())
+            .into());
     }
     for face in faces {
         let mut loads = list(sheet);
@@ -170,8 +198,12 @@ fn amounts(sheet: &mut Sheet, index: usize, group: &[Mention], stories: usize) -
     match (group.iter().position(topmost), values.len()) {
         (Some(roof), 2) => values = [vec![values[1 - roof].clone(); stories - 1], vec![values[roof].clone()]].concat(),
         (Some(0), _) if values.len() == stories => values.reverse(),
-        (Some(_), 1) if stories > 1 => return sheet.reject_all(group, "give a force for every story, from the ground up"),
-        (_, count) if count > 1 && count != stories => return sheet.reject_all(group, &format!("there are {stories} stories")),
+        (Some(_), 1) if stories > 1 => {
+            return sheet.reject_all(group, "give a force for every story, from the ground up");
+        }
+        (_, count) if count > 1 && count != stories => {
+            return sheet.reject_all(group, &format!("there are {stories} stories"));
+        }
         _ if role.axis == Axis::Down => values.reverse(),
         _ => {}
     }
@@ -180,5 +212,9 @@ fn amounts(sheet: &mut Sheet, index: usize, group: &[Mention], stories: usize) -
     }
     let (key, other) = if values.len() == 1 { ("value", "values") } else { ("values", "value") };
     sheet.remove(&format!("/loads/{index}/{other}"));
-    sheet.put(&format!("/loads/{index}/{key}"), if values.len() == 1 { json!(values[0]) } else { json!(values) }, group[0])
+    sheet.put(
+        &format!("/loads/{index}/{key}"),
+        if values.len() == 1 { json!(values[0]) } else { json!(values) },
+        group[0],
+    )
 }

@@ -7,8 +7,10 @@ use super::super::sheet::{Mention, Sheet, missing};
 use crate::reader::role::{Op, Part, Role, What};
 
 const SHAPED: [&str; 3] = ["width", "depth", "diameter"];
-const GENERAL: [(What, &str); 4] = [(What::Area, "A"), (What::Strong, "I_strong"), (What::Weak, "I_weak"), (What::Torsion, "J")];
-const MATERIAL: [(What, &str); 4] = [(What::Modulus, "E"), (What::Fc, "fc"), (What::Nu, "nu"), (What::Density, "density")];
+const GENERAL: [(What, &str); 4] =
+    [(What::Area, "A"), (What::Strong, "I_strong"), (What::Weak, "I_weak"), (What::Torsion, "J")];
+const MATERIAL: [(What, &str); 4] =
+    [(What::Modulus, "E"), (What::Fc, "fc"), (What::Nu, "nu"), (What::Density, "density")];
 
 /// A modulus above this, in Pa, is a metal's.
 const METAL: f64 = 100e9;
@@ -19,9 +21,12 @@ pub fn members(sheet: &mut Sheet) -> Result {
     let shared = sheet.take(|role| matches!(role.part, Part::Members | Part::All));
     let band = sheet.flag(What::Band).is_some();
     let girder_order = if band { Order::LargerIsWidth } else { Order::LargerIsDepth };
-    for (part, path, order) in [(Part::Columns, "/columns", Order::AsWritten), (Part::Girders, "/girders", girder_order)] {
+    for (part, path, order) in
+        [(Part::Columns, "/columns", Order::AsWritten), (Part::Girders, "/girders", girder_order)]
+    {
         let mut own = sheet.take(|role| role.part == part);
-        let overridden: Vec<What> = own.iter().map(|mention| mention.role.what).filter(|what| material(Role::of(*what, part))).collect();
+        let overridden: Vec<What> =
+            own.iter().map(|mention| mention.role.what).filter(|what| material(Role::of(*what, part))).collect();
         own.extend(shared.iter().filter(|mention| !overridden.contains(&mention.role.what)));
         member(sheet, &own, part, path, order)?;
     }
@@ -40,7 +45,8 @@ pub fn members(sheet: &mut Sheet) -> Result {
 }
 
 fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order: Order) -> Result {
-    let of = |test: &dyn Fn(Role) -> bool| -> Vec<Mention> { mentions.iter().copied().filter(|m| test(m.role)).collect() };
+    let of =
+        |test: &dyn Fn(Role) -> bool| -> Vec<Mention> { mentions.iter().copied().filter(|m| test(m.role)).collect() };
     let slot = |key: &str| format!("{path}/{key}");
     let was_steel = sheet.get(&slot("section")).is_some();
     sides(sheet, &of(&is_side), path, order)?;
@@ -49,8 +55,14 @@ fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order
         match mention.role.what {
             What::Area => sheet.put_measure(&slot("A"), mention, AREA)?,
             What::Strong | What::Weak | What::Inertia | What::Torsion => {
-                let gives = |what: What| what == mention.role.what || mention.role.what == What::Inertia && matches!(what, What::Strong | What::Weak);
-                GENERAL.iter().filter(|(what, _)| gives(*what)).try_for_each(|(_, key)| sheet.put_measure(&slot(key), mention, INERTIA))?;
+                let gives = |what: What| {
+                    what == mention.role.what
+                        || mention.role.what == What::Inertia && matches!(what, What::Strong | What::Weak)
+                };
+                GENERAL
+                    .iter()
+                    .filter(|(what, _)| gives(*what))
+                    .try_for_each(|(_, key)| sheet.put_measure(&slot(key), mention, INERTIA))?;
             }
             What::Rotate => rotate(sheet, mention, path)?,
             What::Section | What::Modulus | What::Fc | What::Nu | What::Density => {}
@@ -59,16 +71,23 @@ fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order
     }
     // A member is given in one way, so a new way replaces the old.
     let ways = [&["section"][..], &SHAPED, &GENERAL.map(|(_, key)| key)];
-    let stated: Vec<&[&str]> = ways.iter().copied().filter(|keys| keys.iter().any(|key| sheet.states(&slot(key)))).collect();
+    let stated: Vec<&[&str]> =
+        ways.iter().copied().filter(|keys| keys.iter().any(|key| sheet.states(&slot(key)))).collect();
     match stated[..] {
         [] => {}
         [way] => {
-            ways.iter().filter(|other| **other != way).flat_map(|keys| keys.iter()).for_each(|key| sheet.remove(&slot(key)));
+            ways.iter()
+                .filter(|other| **other != way)
+                .flat_map(|keys| keys.iter())
+                .for_each(|key| sheet.remove(&slot(key)));
             if was_steel != (way == ["section"]) {
                 MATERIAL.iter().for_each(|(_, key)| sheet.remove(&slot(key)));
             }
         }
-        _ => return sheet.reject_all(mentions, "a member is given by a name, by sizes or by A and I, not by two of them"),
+        _ => {
+            return sheet
+                .reject_all(mentions, "a member is given by a name, by sizes or by A and I, not by two of them");
+        }
     }
     for (what, key) in MATERIAL {
         put_material(sheet, &slot(key), &of(&|role| role.what == what))?;
@@ -76,7 +95,9 @@ fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order
     let name = part.tag();
     let has = |key: &str| sheet.get(&slot(key)).is_some();
     if GENERAL.iter().any(|(_, key)| has(key)) {
-        GENERAL.iter().try_for_each(|(what, key)| sheet.need(&slot(key), Role::of(*what, part), &format!("What is the {} of the {name}?", what.words())))
+        GENERAL.iter().try_for_each(|(what, key)| {
+            sheet.need(&slot(key), Role::of(*what, part), &format!("What is the {} of the {name}?", what.words()))
+        })
     } else if has("width") || has("depth") {
         need_sides(sheet, path, part, &format!("each of the {name}"))
     } else if has("section") || has("diameter") {
@@ -92,7 +113,9 @@ fn put_material(sheet: &mut Sheet, path: &str, mentions: &[Mention]) -> Result {
             What::Fc => return sheet.put_strength(path, mentions),
             What::Modulus => sheet.put_measure(path, mention, MODULUS)?,
             What::Density => sheet.put_measure(path, mention, DENSITY)?,
-            _ if (0.0..0.5).contains(&mention.value()) && mention.role.op == Op::None => sheet.put(path, mention.value(), mention)?,
+            _ if (0.0..0.5).contains(&mention.value()) && mention.role.op == Op::None => {
+                sheet.put(path, mention.value(), mention)?
+            }
             _ => return sheet.reject(mention, "that lies between 0 and 0.5"),
         }
     }
@@ -120,7 +143,9 @@ fn slab(sheet: &mut Sheet) -> Result {
         put_material(sheet, &format!("/slab/{key}"), &mentions)?;
     }
     let question = "How thick is the slab?";
-    sheet.get("/slab").map_or(Ok(()), |_| sheet.need("/slab/thickness", Role::of(What::Thickness, Part::Slab), question))
+    sheet
+        .get("/slab")
+        .map_or(Ok(()), |_| sheet.need("/slab/thickness", Role::of(What::Thickness, Part::Slab), question))
 }
 
 /// Puts a value stated for the whole structure into each part of the material that it suits.
@@ -137,15 +162,19 @@ fn spread(sheet: &mut Sheet, key: &str, mentions: &[Mention]) -> Result {
         What::Density => Some(sheet.measure(first, DENSITY)?.si() > 4000.0),
         What::Fc => Some(false),
         // Poisson's ratio follows the members' material.
-        _ => metal_part(sheet, "/girders").filter(|_| first.value() >= 0.25).or(Some(false).filter(|_| first.value() < 0.25)),
+        _ => metal_part(sheet, "/girders")
+            .filter(|_| first.value() >= 0.25)
+            .or(Some(false).filter(|_| first.value() < 0.25)),
     };
     let request = sheet.request;
     let names_slab = request.sentence(first.at).any(|at| {
-        request.is(at, "slab slabs") && (at.saturating_sub(3)..at + 3).any(|at| request.is(at, "included including incl too alike also"))
+        request.is(at, "slab slabs")
+            && (at.saturating_sub(3)..at + 3).any(|at| request.is(at, "included including incl too alike also"))
     });
     let mut placed = false;
     for path in ["/columns", "/girders", "/slab"] {
-        let suits = metal_part(sheet, path).zip(metal_value).is_none_or(|(part, value)| part == value) || path == "/slab" && names_slab;
+        let suits = metal_part(sheet, path).zip(metal_value).is_none_or(|(part, value)| part == value)
+            || path == "/slab" && names_slab;
         let slot = format!("{path}/{key}");
         if sheet.get(path).is_some() && suits {
             placed = true;

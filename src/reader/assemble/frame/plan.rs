@@ -28,12 +28,17 @@ impl Stated {
     }
 
     fn along(&self, axis: Axis) -> Vec<Mention> {
-        self.counts.iter().filter(|count| count.role.axis == axis && count.role.op != Op::New).flat_map(|count| count.parted()).collect()
+        self.counts
+            .iter()
+            .filter(|count| count.role.axis == axis && count.role.op != Op::New)
+            .flat_map(|count| count.parted())
+            .collect()
     }
 
     /// The number of bays along `axis` that the plan implies.
     pub fn bays(&self, sheet: &Sheet, axis: Axis) -> Option<usize> {
-        let written = self.columns(sheet).map(|columns| if axis == Axis::X { columns } else { self.cells.len() / columns });
+        let written =
+            self.columns(sheet).map(|columns| if axis == Axis::X { columns } else { self.cells.len() / columns });
         written.or(Some(self.along(axis).len()).filter(|count| *count > 1))
     }
 
@@ -54,26 +59,46 @@ impl Stated {
     fn columns(&self, sheet: &Sheet) -> Option<usize> {
         let separators = self.separators(sheet);
         (1..=self.cells.len()).filter(|columns| self.cells.len() % columns == 0).find(|columns| {
-            let strengths = |between: bool| separators.iter().enumerate().filter(move |(at, _)| ((at + 1) % columns == 0) == between).map(|(_, s)| *s);
+            let strengths = |between: bool| {
+                separators
+                    .iter()
+                    .enumerate()
+                    .filter(move |(at, _)| ((at + 1) % columns == 0) == between)
+                    .map(|(_, s)| *s)
+            };
             match (strengths(true).min(), strengths(false).max()) {
                 (Some(between), Some(within)) => between > within,
                 (Some(between), None) => between == 5,
-                (None, within) => within.is_none_or(|within| within < 4) || separators.iter().all(|s| Some(*s) == within),
+                (None, within) => {
+                    within.is_none_or(|within| within < 4) || separators.iter().all(|s| Some(*s) == within)
+                }
             }
         })
     }
 
     /// The matrix for `cells` bays along X and Y; `implied` is the story count that the heights give.
-    pub fn apply(self, sheet: &mut Sheet, [columns, rows]: [usize; 2], earlier: Matrix, implied: Option<u32>) -> Result<Matrix> {
+    pub fn apply(
+        self,
+        sheet: &mut Sheet,
+        [columns, rows]: [usize; 2],
+        earlier: Matrix,
+        implied: Option<u32>,
+    ) -> Result<Matrix> {
         let (by_x, by_y) = (self.along(Axis::X), self.along(Axis::Y));
         let plain = self.along(Axis::None);
-        let counted = |sheet: &Sheet, all: &[Mention]| all.iter().map(|count| stories(sheet, *count)).collect::<Result<Vec<u32>>>();
+        let counted = |sheet: &Sheet, all: &[Mention]| {
+            all.iter().map(|count| stories(sheet, *count)).collect::<Result<Vec<u32>>>()
+        };
         let mut matrix = if !self.cells.is_empty() {
             let written = self.columns(sheet);
             let single = columns == 1 || rows == 1;
             if self.cells.len() != rows * columns || written != Some(columns) && !single {
-                let shape = written.map_or("rows of unequal length".into(), |n| format!("{} of {n}", self.cells.len() / n));
-                return sheet.reject_all(&self.cells, &format!("the grid needs {rows} rows of {columns} cells, and it has {shape}"));
+                let shape =
+                    written.map_or("rows of unequal length".into(), |n| format!("{} of {n}", self.cells.len() / n));
+                return sheet.reject_all(
+                    &self.cells,
+                    &format!("the grid needs {rows} rows of {columns} cells, and it has {shape}"),
+                );
             }
             let mut matrix: Matrix = counted(sheet, &self.cells)?.chunks(columns).map(<[u32]>::to_vec).collect();
             if self.reversed {
@@ -84,7 +109,9 @@ impl Stated {
                 sheet.note(format!("The first row of the story matrix is the {side} y."));
             }
             matrix
-        } else if let Some((counts, bays)) = [(&by_x, columns), (&by_y, rows)].into_iter().find(|(counts, _)| !counts.is_empty()) {
+        } else if let Some((counts, bays)) =
+            [(&by_x, columns), (&by_y, rows)].into_iter().find(|(counts, _)| !counts.is_empty())
+        {
             if counts.len() != bays || !by_x.is_empty() && !by_y.is_empty() {
                 return sheet.reject_all(counts, &format!("there are {bays} bays that way"));
             }
@@ -102,18 +129,28 @@ impl Stated {
             if let Some(other) = counts.iter().position(|count| *count != counts[0]) {
                 return sheet.conflict(plain[0], plain[other]);
             }
-            let Some(count) = counts.first().copied().or(implied.filter(|_| !zones.count_stories())).or(zones.cover_all().then_some(0)) else {
+            let Some(count) = counts
+                .first()
+                .copied()
+                .or(implied.filter(|_| !zones.count_stories()))
+                .or(zones.cover_all().then_some(0))
+            else {
                 return missing(Role::of(What::Stories, Part::None), "How many stories does it have?");
             };
             matrix = vec![vec![count; columns]; rows];
         } else if self.cells.is_empty() && by_x.is_empty() && by_y.is_empty() {
             plain.iter().try_for_each(|count| restack(sheet, &mut matrix, *count))?;
-        } else if let Some(count) = plain.iter().find(|count| stories(sheet, **count).is_ok_and(|count| count as usize != tallest(&matrix))) {
+        } else if let Some(count) =
+            plain.iter().find(|count| stories(sheet, **count).is_ok_and(|count| count as usize != tallest(&matrix)))
+        {
             return sheet.reject(*count, &format!("the tallest cell has {}", tallest(&matrix)));
         }
         zones.apply(sheet, &mut matrix)?;
         if tallest(&matrix) == 0 {
-            return missing(Role::of(What::Stories, Part::None), "That leaves no story anywhere. How many stories does it have?");
+            return missing(
+                Role::of(What::Stories, Part::None),
+                "That leaves no story anywhere. How many stories does it have?",
+            );
         }
         Ok(matrix)
     }
@@ -128,7 +165,8 @@ pub fn stories(sheet: &Sheet, count: Mention) -> Result<u32> {
 fn restack(sheet: &mut Sheet, matrix: &mut Matrix, count: Mention) -> Result {
     let top = tallest(matrix) as u32;
     let stepped = matrix.iter().flatten().any(|cell| ![0, top].contains(cell));
-    let target = if count.role.op == Op::None { stories(sheet, count)? } else { sheet.changed_count(Some(top), count)? };
+    let target =
+        if count.role.op == Op::None { stories(sheet, count)? } else { sheet.changed_count(Some(top), count)? };
     for cell in matrix.iter_mut().flatten().filter(|cell| **cell > 0) {
         *cell = match count.role.op {
             Op::Add => *cell + (target - top.min(target)),

@@ -35,12 +35,22 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
         let joins = zones.last().filter(|_| near).is_some_and(|zone| match (mention.role.what, previous) {
             (What::Index, Some(previous)) if previous.role == mention.role => true,
             (What::Index, _) => zone.open(axis),
-            (_, Some(previous)) => previous.role.what == What::Index && sheet.apart(previous, mention) <= SAME_CLAUSE
-                && zone.open(usize::from(mention.role.across == Across::None)),
+            (_, Some(previous)) => {
+                previous.role.what == What::Index
+                    && sheet.apart(previous, mention) <= SAME_CLAUSE
+                    && zone.open(usize::from(mention.role.across == Across::None))
+            }
             _ => false,
         });
         if !joins {
-            zones.push(Zone { words: mention, numbered: Default::default(), extent: [None; 2], void: false, stories: None, cells: Vec::new() });
+            zones.push(Zone {
+                words: mention,
+                numbered: Default::default(),
+                extent: [None; 2],
+                void: false,
+                stories: None,
+                cells: Vec::new(),
+            });
         }
         let Some(zone) = zones.last_mut() else { continue };
         zone.void |= mention.role.op == Op::Remove;
@@ -54,8 +64,11 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
                 if !(1..=bays[axis]).contains(&number) {
                     return sheet.reject(mention, &format!("the bays that way are 1 to {}", bays[axis]));
                 }
-                let range = previous.is_some_and(|last| (last.last + 1..mention.at).any(|at| sheet.request.is(at, "to - through thru")));
-                let from = zone.numbered[axis].last().filter(|_| range).map_or(number - 1, |last| (last + 1).min(number - 1));
+                let range = previous.is_some_and(|last| {
+                    (last.last + 1..mention.at).any(|at| sheet.request.is(at, "to - through thru"))
+                });
+                let from =
+                    zone.numbered[axis].last().filter(|_| range).map_or(number - 1, |last| (last + 1).min(number - 1));
                 zone.numbered[axis].extend(from..number);
             }
         }
@@ -64,7 +77,9 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
     let anchors: Vec<Mention> = zones.iter().map(|zone| zone.words).collect();
     let mut last_both = None;
     for extent in sheet.take(|role| role.what == What::Bays && role.part == Part::Zone) {
-        let Some(index) = sheet.nearest(extent, &anchors) else { return sheet.reject(extent, "I cannot tell which part of the plan it is") };
+        let Some(index) = sheet.nearest(extent, &anchors) else {
+            return sheet.reject(extent, "I cannot tell which part of the plan it is");
+        };
         let (zone, count) = (&mut zones[index], sheet.count(extent)? as usize);
         let axes = match extent.role.axis {
             Axis::X => 0..1,
@@ -88,7 +103,10 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
         let Some(index) = index else { return sheet.reject(anchors[zone], "I cannot tell how many stories it has") };
         zones[zone].stories = Some(counts[index]);
     }
-    if let Some(lost) = counts.iter().find(|count| !zones.iter().any(|zone| zone.stories.is_some_and(|own| own.value() == count.value()))) {
+    if let Some(lost) = counts
+        .iter()
+        .find(|count| !zones.iter().any(|zone| zone.stories.is_some_and(|own| own.value() == count.value())))
+    {
         return sheet.reject(*lost, "I cannot tell which part of the plan it is for");
     }
     for zone in &mut zones {
@@ -115,7 +133,9 @@ impl Zone {
             along[axis] = match side {
                 _ if count > all => Vec::new(),
                 _ if !self.numbered[axis].is_empty() => self.numbered[axis].clone(),
-                0 if matches!(role.place, Place::Corner | Place::Edge | Place::Ends) => (0..count).chain(all - count..all).collect(),
+                0 if matches!(role.place, Place::Corner | Place::Edge | Place::Ends) => {
+                    (0..count).chain(all - count..all).collect()
+                }
                 0 if self.extent[axis].is_none_or(|count| count == all) => (0..all).collect(),
                 1 => (0..count).collect(),
                 2 if (all - count) % 2 == 0 => ((all - count) / 2..(all + count) / 2).collect(),
@@ -127,9 +147,15 @@ impl Zone {
             Place::Edge => along[0].contains(column) || along[1].contains(row),
             _ => along[0].contains(column) && along[1].contains(row),
         };
-        let cells: Vec<_> = (0..bays[1]).flat_map(|row| (0..bays[0]).map(move |column| (row, column))).filter(|(r, c)| inside(r, c)).collect();
+        let cells: Vec<_> = (0..bays[1])
+            .flat_map(|row| (0..bays[0]).map(move |column| (row, column)))
+            .filter(|(r, c)| inside(r, c))
+            .collect();
         if cells.is_empty() || cells.len() == bays[0] * bays[1] && cells.len() > 1 {
-            let why = format!("I cannot tell which bays of the {} x {} plan it is; number them from the south-west", bays[0], bays[1]);
+            let why = format!(
+                "I cannot tell which bays of the {} x {} plan it is; number them from the south-west",
+                bays[0], bays[1]
+            );
             return sheet.reject(self.words, &why);
         }
         Ok(cells)
@@ -148,7 +174,9 @@ impl Zones {
 
     /// Applies the zones in the order written, except that each comes after any that it lies within.
     pub fn apply(mut self, sheet: &Sheet, matrix: &mut Matrix) -> Result {
-        let within = |inner: &Zone, outer: &Zone| inner.cells.len() < outer.cells.len() && inner.cells.iter().all(|cell| outer.cells.contains(cell));
+        let within = |inner: &Zone, outer: &Zone| {
+            inner.cells.len() < outer.cells.len() && inner.cells.iter().all(|cell| outer.cells.contains(cell))
+        };
         while let Some(next) = self.zones.iter().position(|zone| !self.zones.iter().any(|outer| within(zone, outer))) {
             let zone = self.zones.remove(next);
             for (row, column) in zone.cells {

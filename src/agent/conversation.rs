@@ -1,0 +1,70 @@
+//! A conversation: questions get answered, changes apply to the last spec. It is kept only in memory.
+
+use super::reply::Exchange;
+use super::{Agent, Reading, Understood};
+use crate::finding::Stop;
+use crate::knowledge::Knowledge;
+use crate::reader::Question;
+use crate::spec::SpecFile;
+
+/// The specs made so far, and any question that is open.
+#[derive(Clone, Debug, Default)]
+pub struct Conversation {
+    history: Vec<SpecFile>,
+    open: Option<(Exchange, Question)>,
+}
+
+impl Conversation {
+    /// A conversation whose first request may change `earlier`.
+    pub fn new(earlier: Option<SpecFile>) -> Self {
+        Self { history: earlier.into_iter().collect(), open: None }
+    }
+
+    /// The spec that the next change applies to.
+    pub fn current(&self) -> Option<&SpecFile> {
+        self.history.last()
+    }
+
+    /// Every spec made so far, oldest first.
+    pub fn history(&self) -> &[SpecFile] {
+        &self.history
+    }
+
+    /// The question that the next message answers.
+    pub fn question(&self) -> Option<&Question> {
+        self.open.as_ref().map(|(_, question)| question)
+    }
+
+    /// Makes `file` the current spec, as after an edit by hand.
+    pub fn adopt(&mut self, file: SpecFile) {
+        self.open = None;
+        self.history.push(file);
+    }
+
+    /// Replaces the current spec with its built form, whose defaults later changes then keep.
+    pub fn built(&mut self, file: SpecFile) {
+        self.history.pop();
+        self.history.push(file);
+    }
+
+    /// Drops the open question or, with none, the last spec. False if there was neither.
+    pub fn undo(&mut self) -> bool {
+        self.open.take().is_some() || self.history.pop().is_some()
+    }
+
+    /// Reads one message: the answer to the open question, a change, or a new request.
+    pub fn say(&mut self, agent: &Agent, text: &str, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Reading {
+        let fresh = Exchange { text: text.to_owned(), ..Exchange::default() };
+        let exchange = match self.open.take() {
+            Some((exchange, question)) if !agent.stands_alone(text) => exchange.answered(&question, text),
+            _ => fresh,
+        };
+        let reading = agent.resume(&exchange, self.current(), knowledge, trace);
+        match (&reading.outcome, &reading.question) {
+            (Ok(Understood::Spec(file)), _) => self.history.push(SpecFile::clone(file)),
+            (Err(Stop::Question(_)), Some(question)) => self.open = Some((exchange, question.clone())),
+            _ => {}
+        }
+        reading
+    }
+}

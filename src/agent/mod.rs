@@ -1,0 +1,195 @@
+//! The one tool loop, its planners, questions and the conversation.
+
+mod change;
+mod conversation;
+mod first;
+mod reply;
+pub mod run;
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+pub use conversation::Conversation;
+use reply::Exchange;
+
+use crate::finding::{Assumption, Stop, Verdict};
+use crate::job;
+use crate::knowledge::{Knowledge, Reply};
+use crate::llm::{Quick, Watcher};
+use crate::reader::role::{Intent, Role, What};
+use crate::reader::{self, Caution, Labeller, Question, Request, Settled, intent_of};
+use crate::spec::{Spec, SpecFile};
+use crate::store::Home;
+use crate::tools::Observation;
+
+/// The longest request, in bytes.
+pub const MOST_BYTES: usize = 64 * 1024;
+
+const MAKES: &str = "Corbel draws one cross-section (a concrete beam or column, a steel section, a plate girder or a precast \
+    girder) or solves one building frame. For example: \"300x600 beam, 3H20 bottom, 2H12 top, H8 links at 200\".";
+
+/// How the models are chosen.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The agent model's name or GGUF file, or `quick` for the quick model alone.
+    pub model: Option<String>,
+    /// Whether a download is forbidden.
+    pub offline: bool,
+}
+
+/// Reads requests. It keeps no state between them and can be shared among threads.
+pub struct Agent {
+    labeller: Labeller,
+}
+
+/// What a request came to.
+#[derive(Clone, Debug)]
+pub enum Understood {
+    /// A member or frame, checked to be one that can exist.
+    Spec(Box<SpecFile>),
+    /// A question about the knowledge, answered.
+    Answer(Reply),
+}
+
+/// A value of the request with the role that it was given.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Mark {
+    /// Its bytes in [`Reading::text`].
+    pub span: Range<usize>,
+    /// Its role, in words.
+    pub role: String,
+}
+
+/// The result of reading one request.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// What was understood, or why not.
+    pub outcome: Result<Understood, Stop>,
+    /// The request, with any replies after it.
+    pub text: String,
+    /// The values that were read from `text`.
+    pub marks: Vec<Mark>,
+    /// What was inferred in reading it.
+    pub assumptions: Vec<Assumption>,
+    /// What it said that did not reach the spec.
+    pub unused: Vec<String>,
+    /// For a change, each value that differs from the earlier spec.
+    pub changed: Vec<String>,
+    /// The question with its choices, where the outcome is one.
+    pub question: Option<Question>,
+}
+
+impl Agent {
+    /// Loads the quick model, downloading it on the first run.
+    pub fn open(home: &Home, options: &Options, progress: Watcher) -> Result<Self, Stop> {
+        Ok(Self { labeller: Labeller::new(Quick::open(home, options.offline, progress)?)? })
+    }
+
+    /// Reads `text` as a new request or as a change to `from`.
+    pub fn read(&self, text: &str, from: Option<&SpecFile>, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Reading {
+        self.resume(&Exchange { text: text.to_owned(), ..Exchange::default() }, from, knowledge, trace)
+    }
+
+    /// Whether `text` describes a whole member or frame, and so is no reply.
+    fn stands_alone(&self, text: &str) -> bool {
+        let request = Request::new(text);
+        self.labeller.guess(&request, Intent::None).is_ok_and(|guesses| {
+            let read = reader::read(&request, &guesses, None, &Settled::default(), Caution::default());
+            read.draft.is_ok() && read.intent != Intent::Steel
+        })
+    }
+
+    fn resume(&self, exchange: &Exchange, from: Option<&SpecFile>, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Reading {
+        let mut reading = Reading {
+            outcome: Err(Stop::Declined(MAKES.into())),
+            text: exchange.text.clone(),
+            marks: Vec::new(),
+            assumptions: Vec::new(),
+            unused: Vec::new(),
+            changed: Vec::new(),
+            question: None,
+        };
+        reading.outcome = self.understand(exchange, from, knowledge, trace, &mut reading);
+        reading
+    }
+
+    fn understand(&self, exchange: &Exchange, from: Option<&SpecFile>, knowledge: &Knowledge, trace: &mut dyn FnMut(&str), reading: &mut Reading) -> Result<Understood, Stop> {
+        admit(&exchange.text)?;
+        let (request, earlier) = (Request::new(&exchange.text), from.map(|file| file.spec.to_value()));
+        let guesses = self.labeller.guess(&request, intent_of(earlier.as_ref()))?;
+        let read = reader::read(&request, &guesses, earlier.as_ref(), &exchange.settled, Caution::default());
+        trace(&format!("intent: {} ({:.3})", guesses.intents[0].0.tag(), guesses.intents[0].1));
+        for guess in guesses.guesses.iter().filter(|guess| guess.roles[0].0.what != What::None || guess.roles[0].1 < 0.99) {
+            let roles: Vec<String> = guess.roles.iter().take(2).map(|(role, chance)| format!("{role} ({chance:.3})")).collect();
+            trace(&format!("mention {:?}: {}", request.source(guess.atoms.clone()), roles.join(", else ")));
+        }
+        let undecided = read.draft.as_ref().is_err_and(|question| question.choices.iter().any(|choice| choice.intent.is_some()));
+        match read.intent {
+            _ if undecided => {}
+            Intent::Knowledge => return knowledge.answer(&exchange.text).map(Understood::Answer),
+            Intent::Several => {
+                return Err(Stop::Declined("That asks for several at once. Ask for one at a time, or list them in a file for `corbel schedule`.".into()));
+            }
+            Intent::Other | Intent::None => return Err(Stop::Declined(format!("That is not something that Corbel makes. {MAKES}"))),
+            _ => {}
+        }
+        (reading.marks, reading.unused) = (marks(&request, &read.roles), read.unused);
+        let from = from.filter(|_| read.intent == Intent::Change);
+        let mut planner = first::Assembler { state: read.draft };
+        let outcome = run::run(&mut planner, &Workbench { knowledge, from }, trace);
+        match planner.state {
+            Ok(draft) => reading.assumptions = draft.notes.into_iter().map(Assumption::new).collect(),
+            Err(question) => reading.question = Some(*question),
+        }
+        let file = outcome?;
+        reading.changed = from.map(|from| change::differences(&from.spec.to_value(), &file.spec.to_value())).unwrap_or_default();
+        Ok(Understood::Spec(Box::new(file)))
+    }
+}
+
+/// Refuses an empty or oversize request, before any model is loaded.
+pub fn admit(text: &str) -> Result<(), Stop> {
+    if text.len() > MOST_BYTES {
+        return Err(Stop::Invalid(format!("The request is over {} KB. Shorten it to what describes one member or frame.", MOST_BYTES / 1024)));
+    }
+    if text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').is_empty() {
+        return Err(Stop::Invalid(format!("The request is empty. {MAKES}")));
+    }
+    Ok(())
+}
+
+fn marks(request: &Request, roles: &[Role]) -> Vec<Mark> {
+    let mut marks: Vec<(usize, Mark)> = Vec::new();
+    for (at, role) in roles.iter().enumerate().filter(|(_, role)| role.what != What::None) {
+        let span = request.atoms[at].span.clone();
+        match marks.last_mut().filter(|(last, _)| roles[*last] == *role && request.distance(*last, at) % 20 <= 1 && at - *last <= 3) {
+            Some((last, mark)) => (*last, mark.span.end) = (at, span.end),
+            None => marks.push((at, Mark { span, role: role.to_string().trim_start_matches("the ").to_owned() })),
+        }
+    }
+    marks.into_iter().map(|(_, mark)| mark).collect()
+}
+
+/// The tools' view of the knowledge and of the spec being changed.
+struct Workbench<'a> {
+    knowledge: &'a Knowledge,
+    from: Option<&'a SpecFile>,
+}
+
+impl run::Bench for Workbench<'_> {
+    fn lookup(&self, typed: &str) -> Result<Observation, Stop> {
+        Ok(match self.knowledge.resolve(typed)? {
+            Some(name) => Observation::Value(name),
+            None => Observation::Unknown(self.knowledge.nearest(typed, 4)?.into_iter().map(String::from).collect()),
+        })
+    }
+
+    fn check(&self, spec: Spec) -> Result<(SpecFile, Vec<String>), Stop> {
+        let assumed = self.from.map(|from| change::lasting(from, &spec.to_value())).unwrap_or_default();
+        let file = SpecFile { spec, assumed };
+        let checked = job::check(&file, self.knowledge)?;
+        let failed = checked.checks().iter().filter(|check| check.status == Verdict::Fail).map(|check| check.rule.clone()).collect();
+        Ok((file, failed))
+    }
+}

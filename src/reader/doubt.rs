@@ -1,0 +1,63 @@
+//! What is still in doubt is a question. A doubt counts only where the other reading would give another spec.
+
+use serde_json::Value;
+
+use super::guess::Guess;
+use super::role::{Role, What};
+use super::{Choice, Question, Request};
+
+/// How likely another reading may be before it is asked about.
+#[derive(Clone, Copy, Debug)]
+pub struct Caution {
+    /// A reading that gives a different, complete spec.
+    pub differs: f32,
+    /// A reading that gives no spec, which the rest of the request therefore speaks against.
+    pub breaks: f32,
+}
+
+impl Default for Caution {
+    /// Set on requests kept out of training, with the quantized model; see `docs/reading.md`.
+    fn default() -> Self {
+        Self { differs: 0.05, breaks: 0.3 }
+    }
+}
+
+/// Asks about the likeliest other reading that matters. `spec_of` assembles roles.
+pub fn question(
+    request: &Request,
+    guesses: &[&Guess],
+    roles: &[Role],
+    caution: Caution,
+    spec_of: &dyn Fn(&[Role]) -> Option<Value>,
+) -> Option<Question> {
+    let chosen = spec_of(roles);
+    let mut rivals: Vec<(&Guess, Role, f32)> = guesses
+        .iter()
+        .flat_map(|guess| guess.roles[1..].iter().map(move |(role, chance)| (*guess, *role, *chance)))
+        .filter(|(.., chance)| *chance > caution.differs)
+        .collect();
+    rivals.sort_by(|a, b| b.2.total_cmp(&a.2));
+    rivals.truncate(12);
+    let with = |changes: &[&(&Guess, Role, f32)]| {
+        let mut other = roles.to_vec();
+        changes.iter().for_each(|(guess, role, _)| other[guess.atoms.clone()].fill(*role));
+        spec_of(&other)
+    };
+    let matters = |rival: &&(&Guess, Role, f32)| match with(&[rival]) {
+        Some(other) => Some(&other) != chosen.as_ref(),
+        // Two values may have been taken for each other, or for the wrong part together.
+        None => {
+            let partners = rivals.iter().filter(|other| other.0.atoms != rival.0.atoms);
+            let all: Vec<_> = rivals.iter().rev().collect();
+            let mut together = partners.map(|other| with(&[rival, other])).chain([with(&all)]).flatten();
+            chosen.is_some() && (rival.2 > caution.breaks || together.any(|other| Some(&other) != chosen.as_ref()))
+        }
+    };
+    let (guess, rival, _) = rivals.iter().find(matters)?;
+    let offer = |role: &Role| Choice::new(role.to_string(), guess.atoms.clone(), *role);
+    let mut offered = vec![guess.roles[0].0, *rival];
+    offered.extend(offered.iter().all(|role| role.what != What::None).then(Role::default));
+    let text =
+        format!("What is {} in \"{}\"?", request.quote(guess.atoms.clone()), request.around(guess.atoms.clone()));
+    Some(Question::new(text).about(guess.atoms.clone()).offering(offered.iter().map(offer).collect()))
+}

@@ -1,0 +1,167 @@
+//! Checks in code on a reading that the model is sure of: what the request also says must agree with the spec.
+
+use serde_json::Value;
+
+use super::role::{Case, Intent, Op, Role, What};
+use super::{Choice, Question, Request};
+use crate::units::Dimension;
+
+/// Words that all but always have a role, in the kind of request where they do.
+const TELLING: [(Intent, &str, What); 6] = [
+    (Intent::Frame, "pinned hinged pin pins hinges", What::Pinned),
+    (Intent::Frame, "selfweight", What::SelfWeight),
+    (Intent::Column, "spiral spirals helix helical", What::Spiral),
+    (Intent::Beam, "band", What::Band),
+    (Intent::Beam, "tee", What::Tee),
+    (Intent::Beam, "ell", What::Ell),
+];
+const NEGATIONS: &str = "no not without rather instead than t from never non was were";
+/// Words by which a request withdraws a value, or sets one aside.
+const WITHDRAWALS: &str = "sorry correction actually instead not no was were had previously old earlier original originally \
+    superseded scratch ignore ignored wait mean meant make rather change changed changes revised from replace replaces replaced \
+    replacing swap swapped option existing now but t oops typo wrong forget disregard later leave keep keeping stay stays \
+    same unchanged said says showed shows tender than total totals included includes excluding new bump bumped increased \
+    reduced upsized dropped rejected failed fails too cancel strike update updated err er uh um";
+const CASES: [(Case, &str); 4] = [
+    (Case::Live, "live ll l imposed q qk occupancy variable storage use service"),
+    (Case::Snow, "snow s sk sl"),
+    (Case::Wind, "wind w wl wx wy wk"),
+    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake"),
+];
+
+/// The first guard that the reading fails. Atoms for which `settled` holds have been answered for.
+pub fn question(
+    request: &Request,
+    roles: &[Role],
+    intent: Intent,
+    spec: &Value,
+    settled: &dyn Fn(usize) -> bool,
+) -> Option<Question> {
+    let mut open = (0..roles.len()).filter(|at| !settled(*at));
+    open.find_map(|at| match roles[at].what {
+        What::None => telling_word(request, roles, intent, at)
+            .or_else(|| layer_count(request, intent, spec, at))
+            .or_else(|| plan_shape(request, intent, spec, at))
+            .or_else(|| dropped_rival(request, roles, intent, at)),
+        _ => unnamed_case(request, roles[at], at),
+    })
+}
+
+fn negated(request: &Request, at: usize) -> bool {
+    (at.saturating_sub(5)..at).any(|at| request.is(at, NEGATIONS))
+}
+
+fn ignorable(at: usize, text: String, mut choices: Vec<Choice>) -> Option<Question> {
+    choices.push(Choice::new("leave it out", [at], Role::default()));
+    Some(Question::new(text).about([at]).offering(choices))
+}
+
+fn telling_word(request: &Request, roles: &[Role], intent: Intent, at: usize) -> Option<Question> {
+    let self_weight = request.is(at, "self") && (at + 1..at + 3).any(|at| request.is(at, "weight wt"));
+    let &(.., what) = TELLING.iter().find(|(kind, words, what)| {
+        *kind == intent && (request.is(at, words) || self_weight && *what == What::SelfWeight)
+    })?;
+    let answered = |role: &Role| {
+        role.what == what || matches!((what, role.what), (What::Spiral, What::Hoops) | (What::Band, What::Width))
+    };
+    if roles.iter().any(answered) || negated(request, at) {
+        return None;
+    }
+    let role = Role { what, ..Role::default() };
+    ignorable(
+        at,
+        format!("Does \"{}\" apply here?", request.around(at..=at)),
+        vec![Choice::new(format!("yes: {role}"), [at], role)],
+    )
+}
+
+/// "Three layers" must be the layers of the beam, or of one face.
+fn layer_count(request: &Request, intent: Intent, spec: &Value, at: usize) -> Option<Question> {
+    let number = request.atoms[at]
+        .number()
+        .filter(|n| intent == Intent::Beam && n.form != super::lexer::Form::Ordinal && n.unit.is_none())?;
+    let word = (at + 1..at + 3)
+        .take_while(|next| request.atoms.get(*next).is_some_and(|atom| atom.kind == super::lexer::Kind::Word))
+        .find(|next| request.is(*next, "layers rows tiers"))?;
+    let counts = ["top", "middle", "bottom"].map(|face| spec[face].as_array().map_or(0, Vec::len));
+    let total: usize = counts.iter().sum();
+    if counts.iter().chain([&total, &(total - counts[1])]).any(|count| *count as f64 == number.value)
+        || negated(request, at)
+    {
+        return None;
+    }
+    ignorable(
+        at,
+        format!("You say {}, but the bars given make {total}. What is in the others?", request.quote(at..=word)),
+        Vec::new(),
+    )
+}
+
+/// An L-shaped plan, or one with an atrium, is not a plain box.
+fn plan_shape(request: &Request, intent: Intent, spec: &Value, at: usize) -> Option<Question> {
+    let next = at + 1 + usize::from(request.is(at + 1, "-"));
+    let lettered = request.is(at, "l u t h c e z cross plus") && request.is(next, "shaped shape plan");
+    if intent != Intent::Frame
+        || !(lettered || request.is(at, "atrium courtyard cruciform lightwell"))
+        || negated(request, at)
+    {
+        return None;
+    }
+    let cells: Vec<&Value> = spec["stories"].as_array()?.iter().filter_map(Value::as_array).flatten().collect();
+    let text = format!(
+        "You say \"{}\", but every bay has the same stories. Which bays are left out?",
+        request.around(at..=at)
+    );
+    cells.iter().all(|cell| *cell == cells[0]).then(|| ignorable(at, text, Vec::new()))?
+}
+
+/// A bar or a load that was set aside, though nothing in the request withdraws it.
+fn dropped_rival(request: &Request, roles: &[Role], intent: Intent, at: usize) -> Option<Question> {
+    let number = request.atoms[at].number()?;
+    let before = at.wrapping_sub(1);
+    let counted = request.atoms.get(at.wrapping_sub(2)).is_some_and(|atom| atom.number().is_some());
+    let rival = match (intent, number.quantity()) {
+        (Intent::Frame, Some(load)) => match load.unit.dimension() {
+            Dimension::LineLoad => true,
+            Dimension::Pressure => load.si() < 25e3,
+            _ => false,
+        },
+        (Intent::Beam | Intent::Column, None) => {
+            request.glued(at)
+                && counted
+                && request.is(before, "# ø t h y n")
+                && (request.glued(before) || request.is(before, "#"))
+        }
+        _ => false,
+    };
+    let restated = (0..roles.len()).any(|other| {
+        roles[other].what != What::None && request.atoms[other].number().is_some_and(|n| n.value == number.value)
+    });
+    if !rival || restated || request.has(WITHDRAWALS) {
+        return None;
+    }
+    ignorable(
+        at,
+        format!("I found no place for {} in \"{}\". What is it?", request.quote(at..=at), request.around(at..=at)),
+        Vec::new(),
+    )
+}
+
+/// A load has a case only if the request names it.
+fn unnamed_case(request: &Request, role: Role, at: usize) -> Option<Question> {
+    let (_, names) = CASES.iter().find(|(case, _)| *case == role.case && role.op != Op::Remove)?;
+    let named = |atom: &super::lexer::Atom| {
+        names
+            .split(' ')
+            .any(|name| atom.text == name || name.len() > 3 && strsim::damerau_levenshtein(name, &atom.text) <= 1)
+    };
+    if request.atoms.iter().any(named) {
+        return None;
+    }
+    let offer =
+        |case: Case| Choice::new(if case == Case::None { "none" } else { case.tag() }, [at], Role { case, ..role });
+    Some(
+        Question::new(format!("Which load case is {}?", request.quote(at..=at)))
+            .offering(Case::ALL.iter().copied().map(offer).collect()),
+    )
+}

@@ -1,0 +1,213 @@
+//! The quick model's pass: a probability for each intent, and the likely roles of each number and phrase.
+
+use std::ops::RangeInclusive;
+
+use super::Request;
+use super::lexer::Kind;
+use super::role::{Intent, Op, Role, What};
+use super::view;
+use crate::finding::Stop;
+use crate::llm::Quick;
+
+/// `<|im_start|>`, which the adapter was trained to have first.
+const FIRST_TOKEN: u32 = 1;
+/// Roles less likely than this are not kept.
+const NEGLIGIBLE: f32 = 0.003;
+/// The longest request that is read, in tokens. The corpus has few over half of this.
+const MOST_TOKENS: usize = 1024;
+
+/// What a number, or a run of words, may be.
+#[derive(Clone, Debug)]
+pub struct Guess {
+    /// Its atoms.
+    pub atoms: RangeInclusive<usize>,
+    /// Roles with their probabilities, likeliest first.
+    pub roles: Vec<(Role, f32)>,
+}
+
+/// All that the model makes of a request.
+#[derive(Clone, Debug)]
+pub struct Guesses {
+    /// Intents with their probabilities, likeliest first.
+    pub intents: Vec<(Intent, f32)>,
+    /// Every number and phrase that may have a role, in order.
+    pub guesses: Vec<Guess>,
+}
+
+/// One linear layer of the adapter's head.
+struct Linear {
+    weight: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl Linear {
+    fn load(quick: &Quick, name: &str, outputs: usize) -> Result<Self, Stop> {
+        let (weight, bias) = (quick.head(&format!("{name}.weight")), quick.head(&format!("{name}.bias")));
+        if bias.len() != outputs || weight.len() != outputs * Quick::WIDTH {
+            return Err(Stop::Failed(
+                "The adapter was trained for other roles than this release's; retrain it.".into(),
+            ));
+        }
+        Ok(Self { weight, bias })
+    }
+
+    /// The softmax of `count` outputs from `first`.
+    fn probabilities(&self, state: &[f32], first: usize, count: usize) -> Vec<f32> {
+        let score = |output: usize| {
+            // Separate lanes let the compiler use SIMD.
+            let mut lanes = [0.0; 16];
+            for (weights, inputs) in
+                self.weight[output * Quick::WIDTH..].as_chunks::<16>().0.iter().zip(state.as_chunks::<16>().0)
+            {
+                (0..16).for_each(|lane| lanes[lane] += weights[lane] * inputs[lane]);
+            }
+            lanes.iter().sum::<f32>() + self.bias[output]
+        };
+        let scores: Vec<f32> = (first..first + count).map(score).collect();
+        let top = scores.iter().copied().fold(f32::MIN, f32::max);
+        let total: f32 = scores.iter().map(|score| (score - top).exp()).sum();
+        scores.iter().map(|score| (score - top).exp() / total).collect()
+    }
+}
+
+/// The quick model with its labelling head.
+pub struct Labeller {
+    quick: Quick,
+    roles: Linear,
+    intent: Linear,
+}
+
+/// Each factor's probabilities.
+type Factors = Vec<Vec<f32>>;
+
+impl Labeller {
+    /// Takes the head from `quick`'s adapter.
+    pub fn new(quick: Quick) -> Result<Self, Stop> {
+        let roles = Linear::load(&quick, "roles", Role::SIZES.iter().sum())?;
+        Ok(Self { roles, intent: Linear::load(&quick, "intent", Intent::ALL.len())?, quick })
+    }
+
+    /// Labels `request`; `earlier` is the kind of the spec that it may change.
+    pub fn guess(&self, request: &Request, earlier: Intent) -> Result<Guesses, Stop> {
+        let too_long = || {
+            Stop::Declined(format!(
+                "The request is longer than the {MOST_TOKENS} words and numbers that Corbel reads at once. Shorten it to \
+                 what describes one member or frame, or write the spec and use `corbel build`."
+            ))
+        };
+        if request.atoms.len() > MOST_TOKENS {
+            return Err(too_long());
+        }
+        let (mut tokens, mut features, mut read) = (vec![FIRST_TOKEN], vec![Vec::new()], Vec::new());
+        for piece in view::pieces(request, earlier) {
+            self.quick.encode(&piece.text, &mut tokens);
+            features.resize(tokens.len(), piece.features);
+            read.extend(piece.atom.map(|atom| (atom, tokens.len() - 1)));
+        }
+        if tokens.len() > Quick::MOST_TOKENS {
+            return Err(too_long());
+        }
+        let states = self.quick.states(&tokens, &features)?;
+        let mut mean = vec![0.0; Quick::WIDTH];
+        for state in states.chunks_exact(Quick::WIDTH).skip(1) {
+            mean.iter_mut().zip(state).for_each(|(mean, x)| *mean += x / (tokens.len() - 1) as f32);
+        }
+        let chances = self.intent.probabilities(&mean, 0, Intent::ALL.len());
+        let intents = ranked(Intent::ALL.iter().copied().zip(chances).collect());
+        let atoms = read
+            .into_iter()
+            .filter_map(|(atom, token)| Some((atom, self.factors(&states[token * Quick::WIDTH..][..Quick::WIDTH])?)));
+        Ok(Guesses { intents, guesses: guesses(request, &atoms.collect::<Vec<_>>()) })
+    }
+
+    /// Nothing where the atom is surely background.
+    fn factors(&self, state: &[f32]) -> Option<Factors> {
+        let mut factors = vec![self.roles.probabilities(state, 0, Role::SIZES[0])];
+        if factors[0][0] > 1.0 - NEGLIGIBLE {
+            return None;
+        }
+        for factor in 1..Role::SIZES.len() {
+            factors.push(self.roles.probabilities(state, Role::SIZES[..factor].iter().sum(), Role::SIZES[factor]));
+        }
+        Some(factors)
+    }
+}
+
+fn ranked<T>(mut chances: Vec<(T, f32)>) -> Vec<(T, f32)> {
+    chances.sort_by(|a, b| b.1.total_cmp(&a.1));
+    chances
+}
+
+fn likeliest(chances: &[f32]) -> usize {
+    (0..chances.len()).max_by(|a, b| chances[*a].total_cmp(&chances[*b])).unwrap_or(0)
+}
+
+/// Joins neighbouring words of one meaning into a phrase, which is as sure as its surest word.
+fn guesses(request: &Request, atoms: &[(usize, Factors)]) -> Vec<Guess> {
+    let what = |factors: &Factors| What::ALL[1 + likeliest(&factors[0][1..])];
+    let worded = |(at, factors): &(usize, Factors)| {
+        !what(factors).is_numeric()
+            || request.number(*at).is_none()
+            || Op::ALL[likeliest(&factors[7])] == Op::Remove && what(factors) != What::Index
+    };
+    let one_phrase = |a: &(usize, Factors), b: &(usize, Factors)| {
+        let joined =
+            (a.0 + 1..b.0).all(|at| request.atoms[at].kind == Kind::Mark && !request.is(at, "\n , ; / & | \t"));
+        // The edges of a name matter, so its doubtful atoms are judged one by one.
+        let name = matches!(what(&a.1), What::Name | What::Save | What::Section);
+        let sure = |factors: &Factors| factors[0][0] < 0.5;
+        joined
+            && worded(a)
+            && worded(b)
+            && what(&a.1) == what(&b.1)
+            && !name
+            && (sure(&a.1) && sure(&b.1) || !request.is(b.0, "and") && !request.is(a.0, "and"))
+    };
+    let guess = |phrase: &[(usize, Factors)]| {
+        let weight = |factors: &Factors| 1.0 - factors[0][0];
+        let total: f32 = phrase.iter().map(|(_, factors)| weight(factors)).sum();
+        let surest = &phrase[likeliest(&phrase.iter().map(|(_, factors)| weight(factors)).collect::<Vec<_>>())];
+        let mut mixed = surest.1.clone();
+        for (factor, chances) in mixed.iter_mut().enumerate().skip(1) {
+            for (value, chance) in chances.iter_mut().enumerate() {
+                *chance =
+                    phrase.iter().map(|(_, factors)| factors[factor][value] * weight(factors)).sum::<f32>() / total;
+            }
+        }
+        let strong: Vec<usize> =
+            phrase.iter().filter(|(_, factors)| weight(factors) > 0.4 * weight(&surest.1)).map(|(at, _)| *at).collect();
+        let atoms = strong[0]..=strong[strong.len() - 1];
+        Guess { roles: alternatives(&mixed, atoms.clone().any(|at| request.number(at).is_some())), atoms }
+    };
+    atoms.chunk_by(one_phrase).map(guess).collect()
+}
+
+/// The likeliest role, and those that differ from it in one factor.
+fn alternatives(factors: &Factors, numbered: bool) -> Vec<(Role, f32)> {
+    let mut best = [0; 8];
+    best.iter_mut().zip(factors).for_each(|(best, chances)| *best = likeliest(chances));
+    let mut found: Vec<(Role, f32)> = Vec::new();
+    for (factor, chances) in factors.iter().enumerate() {
+        for (value, chance) in
+            chances.iter().enumerate().filter(|(value, _)| factor == 0 || best[0] > 0 && *value != best[factor])
+        {
+            let mut indices = best;
+            indices[factor] = value;
+            let mut role = Role::from_indices(indices);
+            // Words alone can only remove something, name a face or the origin, or turn meshing off.
+            let wordless =
+                role.op == Op::Remove || matches!(role.what, What::Lateral | What::At | What::Mesh | What::Index);
+            if role.what.is_numeric() && !numbered && !wordless {
+                role = Role::default();
+            }
+            let chance = if factor == 0 { *chance } else { chance * factors[0][best[0]] };
+            match found.iter_mut().find(|(known, _)| *known == role) {
+                Some((_, known)) if factor == 0 => *known += chance,
+                Some(_) => {}
+                None => found.push((role, chance)),
+            }
+        }
+    }
+    found.retain(|(_, chance)| *chance > NEGLIGIBLE);
+    ranked(found)
+}
