@@ -109,10 +109,10 @@ def load(paths: Iterable[Path] = ()) -> list[Case]:
     return cases
 
 
-def through_corbel(cases: list[Case]) -> tuple[Json, list[Json]]:
+def through_corbel(cases: list[Case], *arguments: str) -> tuple[Json, list[Json]]:
     """The adapter's sizes, and each case as `examples/corpus.rs` sees it."""
     lines = "".join(json.dumps({"marked": c.marked, "intent": c.intent, "from": c.earlier}) + "\n" for c in cases)
     tool = ROOT / "target" / "debug" / "examples" / "corpus"
-    run = subprocess.run([tool], input=lines, stdout=subprocess.PIPE, encoding="utf-8", check=True)
+    run = subprocess.run([tool, *arguments], input=lines, stdout=subprocess.PIPE, encoding="utf-8", check=True)
     sizes, *seen = map(json.loads, run.stdout.split("\n")[:-1])
     return sizes, seen

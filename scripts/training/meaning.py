@@ -6,7 +6,7 @@ from typing import Any
 BASE = {"mm": 1e-3, "cm": 1e-2, "m": 1.0, "in": 0.0254, "ft": 0.3048, "N": 1.0, "kN": 1e3, "MN": 1e6, "Pa": 1.0}
 BASE |= {"lb": 4.4482216, "kip": 4448.2216, "kips": 4448.2216, "kPa": 1e3, "MPa": 1e6, "GPa": 1e9, "kg": 9.80665}
 BASE |= {"psi": 6894.757, "ksi": 6894757.0, "psf": 47.88026, "ksf": 47880.26, "plf": 14.5939, "klf": 14593.9}
-BASE |= {"pcf": 157.0875, "t": 9806.65}
+BASE |= {"pcf": 157.0875, "t": 9806.65, "tf": 9806.65, "kgf": 9.80665}
 DEFAULTS = {"anchor": "bottom_left", "bends": "wrap", "legs": 2, "spiral": False, "side": "both", "per": "joint"}
 DEFAULTS |= {"supports": "fixed", "element": "thin", "mesh": 6, "on": "all", "at": [0, 0], "fill": "symmetric"}
 

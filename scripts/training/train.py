@@ -23,7 +23,7 @@ from augment import Augmenter
 from model import REPOSITORY, Labeller
 
 FIRST_TOKEN = 1  # <|im_start|>
-BATCH_TOKENS, RATE, WARM_UP, AVERAGING = 640, 8e-4, 100, 0.996
+BATCH_TOKENS, RATE, WARM_UP, AVERAGING = 512, 1e-3, 100, 0.995
 HELD_OUT = 25  # One request in this many is only measured.
 TOKENIZER = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
 
@@ -101,7 +101,10 @@ def main() -> None:
     sizes, _ = corpus.through_corbel([])
     model = Labeller(sizes["features"], sum(sizes["factors"]), sizes["intents"])
     average = copy.deepcopy(model).eval()
-    optimizer = torch.optim.AdamW(model.parameters(), RATE, (0.9, 0.98), weight_decay=0.02, fused=True)
+    # The head and the features start from nothing, so they learn faster than the adapter.
+    fresh = [model.features, *model.roles.parameters(), *model.intent.parameters()]
+    groups = [{"params": model.layers.parameters(), "pace": 1}, {"params": fresh, "pace": 6}]
+    optimizer = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=0.02, fused=True)
     args.work.mkdir(parents=True, exist_ok=True)
     checkpoint, done, steps = args.work / f"seed-{args.seed}.pt", 0.0, 0
     if checkpoint.exists():
@@ -117,7 +120,8 @@ def main() -> None:
         for index in range(round((done - epoch) * len(todo)), len(todo)):
             steps, done = steps + 1, epoch + (index + 1) / len(todo)
             # The rate is level, then falls to zero over the last third.
-            optimizer.param_groups[0]["lr"] = RATE * min(1, steps / WARM_UP, 3 * (1 - done / args.epochs))
+            for group in optimizer.param_groups:
+                group["lr"] = group["pace"] * RATE * min(1, steps / WARM_UP, 3 * (1 - done / args.epochs))
             (run(model, todo[index], sizes["factors"])[0] / 100).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()

@@ -32,6 +32,12 @@ pub struct Settled {
     pub roles: Vec<(usize, Role)>,
 }
 
+impl Settled {
+    fn has(&self, at: usize) -> bool {
+        self.roles.iter().any(|(atom, _)| *atom == at)
+    }
+}
+
 /// A request as the quick model reads it.
 #[derive(Clone, Debug)]
 pub struct Read {
@@ -57,8 +63,8 @@ pub fn read(
     let meant =
         |intent: Intent| if earlier.is_some() && intent == intent_of(earlier) { Intent::Change } else { intent };
     let intent = meant(settled.intent.unwrap_or(guesses.intents[0].0));
-    let is_settled = |at: usize| settled.roles.iter().any(|(atom, _)| *atom == at);
-    let open: Vec<&Guess> = guesses.guesses.iter().filter(|guess| !guess.atoms.clone().any(is_settled)).collect();
+    let open: Vec<&Guess> =
+        guesses.guesses.iter().filter(|guess| !guess.atoms.clone().any(|at| settled.has(at))).collect();
     let mut roles = vec![Role::default(); request.atoms.len()];
     open.iter().for_each(|guess| roles[guess.atoms.clone()].fill(guess.roles[0].0));
     settled.roles.iter().for_each(|(at, role)| roles[*at] = *role);
@@ -72,12 +78,20 @@ pub fn read(
         });
     let question = other_intent
         .map(|(other, _)| Question::between(intent, other))
-        .or_else(|| doubt::question(request, &open, &roles, caution, &|roles| spec_of(intent, roles)))
-        .or_else(|| guards::question(request, &roles, intent, &draft.as_ref().ok()?.spec, &is_settled));
-    Read {
-        intent,
-        draft: question.map_or(draft, |question| Err(question.into())),
-        unused: unused::quotes(request, &roles),
-        roles,
-    }
+        .or_else(|| doubt::question(request, &open, &roles, caution, &|roles| spec_of(intent, roles)));
+    let draft = question.map_or(draft, |question| Err(question.into()));
+    let draft = draft.and_then(|draft| guarded(draft, request, &roles, intent, settled));
+    Read { intent, draft, unused: unused::quotes(request, &roles), roles }
+}
+
+/// `draft`, unless the rest of the request speaks against it.
+pub fn guarded(
+    draft: Draft,
+    request: &Request,
+    roles: &[Role],
+    intent: Intent,
+    settled: &Settled,
+) -> Result<Draft, Box<Question>> {
+    guards::question(request, roles, intent, &draft.spec, &|at| settled.has(at))
+        .map_or(Ok(draft), |question| Err(question.into()))
 }
