@@ -23,7 +23,7 @@ from augment import Augmenter
 from model import REPOSITORY, Labeller
 
 FIRST_TOKEN = 1  # <|im_start|>
-BATCH_TOKENS, RATE, WARM_UP, AVERAGING = 512, 1e-3, 100, 0.995
+BATCH_TOKENS, RATE, WARM_UP, AVERAGING = 512, 3e-3, 100, 0.995
 HELD_OUT = 25  # One request in this many is only measured.
 TOKENIZER = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
 
@@ -103,7 +103,7 @@ def main() -> None:
     average = copy.deepcopy(model).eval()
     # The head and the features start from nothing, so they learn faster than the adapter.
     fresh = [model.features, *model.roles.parameters(), *model.intent.parameters()]
-    groups = [{"params": model.layers.parameters(), "pace": 1}, {"params": fresh, "pace": 6}]
+    groups = [{"params": model.layers.parameters(), "pace": 1}, {"params": fresh, "pace": 2}]
     optimizer = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=0.02, fused=True)
     args.work.mkdir(parents=True, exist_ok=True)
     checkpoint, done, steps = args.work / f"seed-{args.seed}.pt", 0.0, 0

@@ -15,7 +15,7 @@ const TELLING: [(Intent, &str, What); 6] = [
     (Intent::Beam, "tee", What::Tee),
     (Intent::Beam, "ell", What::Ell),
 ];
-const NEGATIONS: &str = "no not without rather instead than t from never non was were";
+const NEGATIONS: &str = "no not without rather instead than scratch t from never non was were";
 /// Words by which a request withdraws a value, or sets one aside.
 const WITHDRAWALS: &str = "sorry correction actually instead not no was were had previously old earlier original originally \
     superseded scratch ignore ignored wait mean meant make rather change changed changes revised from replace replaces replaced \
@@ -23,10 +23,13 @@ const WITHDRAWALS: &str = "sorry correction actually instead not no was were had
     same unchanged said says showed shows tender than total totals included includes excluding new bump bumped increased \
     reduced upsized dropped rejected failed fails too cancel strike update updated err er uh um";
 const CASES: [(Case, &str); 4] = [
-    (Case::Live, "live ll l imposed q qk occupancy variable storage use service"),
+    (
+        Case::Live,
+        "live ll l imposed q qk occupancy variable storage use useful service temporary payload office accidental overload nutzlast",
+    ),
     (Case::Snow, "snow s sk sl"),
     (Case::Wind, "wind w wl wx wy wk"),
-    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake"),
+    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake seism sismo"),
 ];
 
 /// The first guard that the reading fails. Atoms for which `settled` holds have been answered for.

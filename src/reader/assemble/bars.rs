@@ -62,7 +62,7 @@ impl Sheet<'_> {
                     let large =
                         first.value() >= 16.0 && DIAMETERS.contains(&first.value()) && first.role.part != Part::None;
                     if self.evidence(*first) > 0 || implied || large && first.role.op == Op::None {
-                        Callout { count: None, size: Some(*first) }
+                        Callout { count: self.article(*first), size: Some(*first) }
                     } else {
                         Callout { count: Some(*first), size: None }
                     }
@@ -70,6 +70,16 @@ impl Sheet<'_> {
             });
         }
         found
+    }
+
+    /// The "a" of "a #6", which counts one in a new request; "make it a #6" changes only the size.
+    fn article(&self, size: Mention) -> Option<Mention> {
+        let at = (size.at.saturating_sub(2)..size.at).find(|at| {
+            self.request.is(*at, "a an")
+                && self.request.distance(*at, size.at) <= usize::from(self.request.glued(size.at))
+        })?;
+        let counted = self.roles.iter().filter(|role| **role == size.role).count() > 1;
+        (!self.changing && !counted).then(|| Mention { at, last: at, number: self.request.number(at), ..size })
     }
 
     /// The bars of `3 5/8"` are three of five eighths.
@@ -135,6 +145,7 @@ impl Sheet<'_> {
             }
             Some(unit) => Some(unit.system()),
             None if self.numbered(mention) && Bar::ASTM.contains(&(size as u8)) => Some(System::Us),
+            None if !DIAMETERS.contains(&size) || size < 8.0 => None,
             None => Some(System::Metric),
         }
     }
@@ -155,7 +166,7 @@ impl Sheet<'_> {
         let bar = match number.unit.filter(|_| !number.soft || number.form == Form::Fraction) {
             Some(Unit::M) => listed(&Bar::CANADIAN).map(Bar::Canadian),
             // Up to an inch, an ASTM bar's number is its eighths.
-            Some(Unit::IN) if (3..=8).any(|eighths| f64::from(eighths) == 8.0 * size) => {
+            Some(Unit::IN) if !signed && (3..=8).any(|eighths| f64::from(eighths) == 8.0 * size) => {
                 Some(Bar::Astm((8.0 * size) as u8))
             }
             Some(unit) if unit.dimension() == Dimension::Length => {
@@ -179,7 +190,10 @@ impl Sheet<'_> {
                     );
                     return Err(Question::new(text).about(mention.atoms()).wanting(mention.role).into());
                 }
-                (Some(astm), _) if self.numbered(mention) || self.scale.systems == [System::Us] && self.only_astm() => {
+                (Some(astm), _)
+                    if self.numbered(mention)
+                        || self.scale.systems == [System::Us] && (size < 8.0 || self.only_astm()) =>
+                {
                     Some(Bar::Astm(astm))
                 }
                 _ => diameter.inspect(|_| self.note_unit(&[mention], Unit::MM)),

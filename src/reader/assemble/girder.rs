@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Result;
 use super::measure::{COVER, PLATE, ROW, SIZE, STRAND};
-use super::sheet::{Mention, Sheet, dictated, missing};
+use super::sheet::{Mention, Sheet, missing};
 use crate::catalog;
 use crate::reader::lexer::Form;
 use crate::reader::role::{Op, Part, Role, What};
@@ -20,7 +20,10 @@ impl Sheet<'_> {
             for at in atoms.clone() {
                 let atom = &self.request.atoms[at];
                 let before = self.request.atoms[at.saturating_sub(1)].number().filter(|_| at > *atoms.start());
-                name += if atom.gap > 0 && !before.zip(atom.number()).is_some_and(|(a, b)| dictated(a, b)) {
+                name += if atom.gap > 0
+                    && !before.zip(atom.number()).is_some_and(|(a, b)| {
+                        a.form == Form::Spelled && b.form == Form::Spelled && a.value < 10.0 && a.unit.is_none()
+                    }) {
                     " "
                 } else {
                     ""
@@ -38,6 +41,7 @@ impl Sheet<'_> {
                         .into(),
                     // The plurals "W14x90s" and "UBs".
                     None if at == *atoms.end() && atom.is("s") && atom.gap == 0 || atom.is("at") => String::new(),
+                    None if atom.is("by") => "x".into(),
                     None if atom.is("ubs ucs pfcs") => atom.text.replace('s', ""),
                     None => atom.text.clone(),
                 };

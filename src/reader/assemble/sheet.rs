@@ -344,14 +344,15 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
 fn spaced(thousands: Number, rest: &Atom, what: What) -> bool {
     let listed = matches!(what, What::Bars | What::At | What::Matrix | What::Lateral | What::Size);
     let group = rest.gap == 1 && rest.text.chars().take_while(char::is_ascii_digit).count() == 3;
+    let most = if (What::Modulus..=What::Torsion).contains(&what) { 1000.0 } else { 100.0 };
     !listed
         && group
         && thousands.form == Form::Whole
         && thousands.unit.is_none()
-        && (1.0..100.0).contains(&thousands.value)
+        && (1.0..most).contains(&thousands.value)
 }
 
-pub fn dictated(hundreds: Number, rest: Number) -> bool {
+fn dictated(hundreds: Number, rest: Number) -> bool {
     let spelled = hundreds.form == Form::Spelled && rest.form == Form::Spelled;
     spelled && hundreds.unit.is_none() && hundreds.value < 20.0 && (10.0..100.0).contains(&rest.value)
 }

@@ -21,7 +21,8 @@ impl Source<'_> {
         // The digits of a mark or a bar take no unit from the next word, nor does the 250 of "250 in breadth".
         let preposition =
             matches!(self.unit_after_number(end), Some((_, true, _))) && (self.in_code(at) || number.value >= 100.0);
-        let quoted = self.before(at) == '"' && self.get(end) == '"' && !self.digit(at.wrapping_sub(2));
+        let quoted = self.get(end) == '"'
+            && (self.before(at) == '"' && !self.digit(at.wrapping_sub(2)) || self.before(at) == '#');
         if let Some((part, part_end)) = self.added_fraction(end) {
             (number.value, number.form, end) = (number.value + part, Form::Fraction, part_end);
         }
@@ -44,7 +45,12 @@ impl Source<'_> {
         let closed = match self.unit_after_number(inches_end) {
             Some((Unit::IN, false, closed)) => closed,
             Some((Unit::IN, true, closed)) if !self.chars[end..start].contains(&'.') => closed,
-            None if glued || inches.form == Form::Spelled && self.get(inches_end) != '-' && start == end + 1 => {
+            None if glued
+                || inches.form == Form::Spelled
+                    && self.chars[..end].ends_with(&['o', 'o', 't'])
+                    && start == end + 1
+                    && self.get(inches_end) != '-' =>
+            {
                 inches_end
             }
             _ => return end,
@@ -120,7 +126,8 @@ impl Source<'_> {
         }
         let thousands = text.len() <= 3 && !text.starts_with('0') && groups.iter().all(|group| group.len() == 3);
         let unit = self.unit_after_number(end).map(|(unit, ..)| unit);
-        let goes_on = self.get(end) == '.' && self.digit(end + 1) || self.word(end).0.len() == 1 && unit.is_none();
+        let goes_on = self.get(end) == '.' && self.digit(end + 1)
+            || self.word(end).0.len() == 1 && unit.is_none() && !"xXeE".contains(self.get(end));
         if groups.is_empty()
             || separator == ' ' && !(thousands && groups[0].ends_with("00") && groups[0].starts_with('0'))
         {

@@ -63,6 +63,7 @@ fn latex(text: &str) -> Option<(usize, &'static str)> {
         "times" | "cdot" => "×",
         "phi" | "Phi" | "varphi" | "varnothing" | "oslash" | "emptyset" => "ø",
         "quad" | "qquad" | "item" => " ",
+        "textsuperscript" => "^",
         "nu" => "nu",
         "rho" => "rho",
         "gamma" => "gamma",

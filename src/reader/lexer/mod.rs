@@ -122,7 +122,7 @@ pub fn lex(text: &str) -> Vec<Atom> {
 /// The plain characters of a request.
 struct Source<'a> {
     chars: &'a [char],
-    /// For each character, whether it stands in brackets that hold only a list of numbers.
+    /// For each character, whether it stands in a CSV row, or in brackets that hold only a list of numbers.
     listed: Vec<bool>,
 }
 
@@ -141,6 +141,17 @@ impl<'a> Source<'a> {
                 '0'..='9' | ',' | ';' | '.' | ' ' | '-' | '\n' => {}
                 _ => open = None,
             }
+        }
+        let (mut start, mut above) = (0, 0);
+        for line in chars.split(|c| *c == '\n') {
+            // In a CSV row every comma parts two cells.
+            let commas = line.iter().filter(|c| **c == ',').count();
+            let row = commas >= 2 && commas == above && !line.contains(&';');
+            if row {
+                listed[start..start + line.len()].fill(true);
+            }
+            let header = !line.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == ',');
+            (start, above) = (start + line.len() + 1, if row || header { commas } else { 0 });
         }
         Self { chars, listed }
     }
@@ -167,6 +178,11 @@ impl<'a> Source<'a> {
     fn word(&self, at: usize) -> (String, usize) {
         let letter = |c: char| c.is_alphabetic() && c != 'ø';
         let mut end = (at..).find(|&end| !letter(self.get(end))).unwrap_or(at);
+        // The parts of liveLoad are words; those of kPa are not.
+        let hump = |hump: &usize| {
+            self.get(*hump).is_uppercase() && self.before(*hump).is_lowercase() && self.get(hump + 1).is_lowercase()
+        };
+        end = (at + 3..end).find(hump).unwrap_or(end);
         if (2..=3).contains(&(end - at)) && matches!(self.before(end), 'x' | 'X') && self.digit(end) {
             end -= usize::from(self.before(at).is_ascii_digit());
         }

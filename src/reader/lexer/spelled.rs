@@ -50,6 +50,9 @@ impl Source<'_> {
                 None => (0.5, self.phrase(word_end, "a").or(self.phrase(word_end, "an")).unwrap_or(word_end)),
             },
             "quarter" => (0.25, word_end),
+            "oh" if self.before(at) == ' ' && simple(&self.next_word(word_end).0).is_some_and(|digit| digit < 10.0) => {
+                return plain(0.0);
+            }
             "a" | "an" if self.measure_follows(word_end) => (1.0, word_end),
             "inch" | "foot" | "metre" | "meter" if self.added_fraction(word_end).is_some() => (1.0, at),
             _ => match place(ORDINALS, &word) {
@@ -58,14 +61,17 @@ impl Source<'_> {
             },
         };
         let mut number = Number::new(value, Form::Spelled);
-        let mut end = self.phrase(end, "of an").filter(|_| value < 1.0).unwrap_or(end);
+        let mut end = self.phrase(end, "of an").or(self.phrase(end, "of a")).filter(|_| value < 1.0).unwrap_or(end);
         let add_fraction = |number: &mut Number, end: &mut usize| {
             if let Some((part, part_end)) = self.added_fraction(*end) {
                 (number.value, *end) = (number.value + part, part_end);
             }
         };
         add_fraction(&mut number, &mut end);
-        end = self.attach_unit(&mut number, end);
+        // The N of "four N twenties" names a bar.
+        if self.next_word(end).0 != "n" {
+            end = self.attach_unit(&mut number, end);
+        }
         add_fraction(&mut number, &mut end);
         Some((number, end))
     }

@@ -7,6 +7,10 @@ use crate::units::Unit;
 const AFTER_PREPOSITION: &str = "the a an each every total all both either one two three four number my this that \
     these its it y z e n plan x";
 
+/// Words after which it is surely inches.
+const AFTER_INCHES: &str =
+    "deep wide thick high tall long square round by and or o oc on at for with cover clear slab slabs";
+
 impl Source<'_> {
     /// The unit after a number, whether it might be the word "in", and where it ends.
     pub(super) fn unit_after_number(&self, at: usize) -> Option<(Unit, bool, usize)> {
@@ -35,7 +39,7 @@ impl Source<'_> {
         if soft && !product && AFTER_PREPOSITION.split(' ').any(|word| word == next) {
             return None;
         }
-        Some((unit, soft && !product, end))
+        Some((unit, soft && !product && !AFTER_INCHES.split(' ').any(|word| word == next), end))
     }
 
     /// The longest unit that starts at `at`.

@@ -155,6 +155,16 @@ fn spans(
         [] if sizes.len() == 1 => {
             let count =
                 whole.map(|count| count.round() as usize).or(hint).or(Some(old.len()).filter(|count| *count > 0));
+            let axis = widths[0].role.axis;
+            if count.is_none()
+                && sheet.request.has("grid bays spans centres centers spacing")
+                && !sheet.request.has("single one 1")
+            {
+                return missing(
+                    Role { axis, ..Role::of(What::Bays, Part::None) },
+                    &format!("How many bays are there {}?", axis.words()),
+                );
+            }
             return Ok(vec![sizes[0]; count.unwrap_or(1)]);
         }
         [] => return Ok(sizes),

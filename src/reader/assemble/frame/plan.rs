@@ -46,11 +46,12 @@ impl Stated {
     fn separators(&self, sheet: &Sheet) -> Vec<usize> {
         let request = sheet.request;
         let strength = |at: usize| match at {
-            _ if request.is(at, "\n ] ) } ⟧") => 5,
-            _ if request.is(at, "; .") => 4,
-            _ if request.is(at, ":") || request.atoms[at].kind != Kind::Mark && !request.is(at, "and") => 3,
-            _ if request.is(at, "/ |") => 2,
-            _ => usize::from(request.is(at, ", and")),
+            _ if request.is(at, "\n ] ) } ⟧ >") => 6,
+            _ if request.is(at, "; .") => 5,
+            _ if request.is(at, ":") || request.atoms[at].kind != Kind::Mark && !request.is(at, "and") => 4,
+            _ if request.is(at, "/ |") => 3,
+            _ if request.is(at, "and") => 2,
+            _ => usize::from(request.is(at, ",")),
         };
         self.cells.windows(2).map(|pair| (pair[0].last + 1..pair[1].at).map(strength).max().unwrap_or(0)).collect()
     }
@@ -68,9 +69,9 @@ impl Stated {
             };
             match (strengths(true).min(), strengths(false).max()) {
                 (Some(between), Some(within)) => between > within,
-                (Some(between), None) => between == 5,
+                (Some(between), None) => between == 6,
                 (None, within) => {
-                    within.is_none_or(|within| within < 4) || separators.iter().all(|s| Some(*s) == within)
+                    within.is_none_or(|within| within < 5) || separators.iter().all(|s| Some(*s) == within)
                 }
             }
         })
