@@ -2,6 +2,7 @@
 //!
 //! Modules are listed from the top layer down; each uses only those after it. See `ARCHITECTURE.md`.
 
+pub mod agent;
 pub mod catalog;
 pub mod cli;
 pub mod drawing;
@@ -12,9 +13,9 @@ pub mod job;
 pub mod knowledge;
 pub mod llm;
 pub mod report;
+pub mod reader;
 pub mod rules;
 pub mod section;
-pub mod reader;
 pub mod shape;
 pub mod solver;
 pub mod spec;

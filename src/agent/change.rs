@@ -12,7 +12,13 @@ pub fn differences(old: &Value, new: &Value) -> Vec<String> {
 }
 
 fn compare(path: &str, old: &Value, new: &Value, lines: &mut Vec<String>) {
-    let shown = |value: &Value| if value.is_null() { "none".into() } else { value.to_string().replace('"', "").replace(',', ", ").replace(':', " ") };
+    let shown = |value: &Value| {
+        if value.is_null() {
+            "none".into()
+        } else {
+            value.to_string().replace('"', "").replace(',', ", ").replace(':', " ")
+        }
+    };
     match (old, new) {
         _ if old == new => {}
         (Value::Object(a), Value::Object(b)) => {
@@ -30,10 +36,19 @@ fn compare(path: &str, old: &Value, new: &Value, lines: &mut Vec<String>) {
 /// The defaults of `earlier` that still hold for `new`. Those of a part that changed are chosen afresh.
 pub fn lasting(earlier: &SpecFile, new: &Value) -> Assumed {
     let old = earlier.spec.to_value();
-    let rests_on = |key: &str| match key.split('.').next().unwrap_or(key) {
-        "layer_gap" | "code" => vec!["top", "bottom", "bars", "code"],
-        "units" => vec!["units", "section"],
-        part => vec![part],
-    }.iter().all(|part| old[part] == new[part]);
-    earlier.assumed.iter().filter(|(key, _)| old["kind"] == new["kind"] && rests_on(key)).map(|(key, value)| (key.clone(), value.clone())).collect()
+    let rests_on = |key: &str| {
+        match key.split('.').next().unwrap_or(key) {
+            "layer_gap" | "code" => vec!["top", "bottom", "bars", "code"],
+            "units" => vec!["units", "section"],
+            part => vec![part],
+        }
+        .iter()
+        .all(|part| old[part] == new[part])
+    };
+    earlier
+        .assumed
+        .iter()
+        .filter(|(key, _)| old["kind"] == new["kind"] && rests_on(key))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
 }

@@ -33,7 +33,9 @@ impl Planner for Assembler {
             }
         }
         Ok(match &self.state {
-            Ok(draft) => draft.pending.get(steps.len()).map_or_else(|| Call::Check(draft.spec.clone()), |next| next.call.clone()),
+            Ok(draft) => {
+                draft.pending.get(steps.len()).map_or_else(|| Call::Check(draft.spec.clone()), |next| next.call.clone())
+            }
             Err(question) => Call::Ask(question.to_string()),
         })
     }
@@ -52,7 +54,11 @@ mod tests {
 
     impl Bench for Stocked {
         fn lookup(&self, typed: &str) -> Result<Observation, Stop> {
-            Ok(if typed == "W8X10" { Observation::Value(typed.into()) } else { Observation::Unknown(vec!["W8X10".into()]) })
+            Ok(if typed == "W8X10" {
+                Observation::Value(typed.into())
+            } else {
+                Observation::Unknown(vec!["W8X10".into()])
+            })
         }
 
         fn check(&self, spec: Spec) -> Result<(SpecFile, Vec<String>), Stop> {
@@ -64,7 +70,9 @@ mod tests {
         let (request, roles) = markup::parse(marked).unwrap();
         let mut planner = Assembler { state: assemble(&request, &roles, Intent::Steel, None) };
         let mut names = Vec::new();
-        let mut trace = |line: &str| names.extend(line.strip_prefix("call ").and_then(|call| call.split('(').next()).map(String::from));
+        let mut trace = |line: &str| {
+            names.extend(line.strip_prefix("call ").and_then(|call| call.split('(').next()).map(String::from))
+        };
         let status = run(&mut planner, &Stocked(refusal), &mut trace).map_or_else(|stop| stop.status(), |_| "done");
         (names, status)
     }
@@ -74,7 +82,10 @@ mod tests {
         let names = |names: &[&str]| names.iter().map(ToString::to_string).collect::<Vec<_>>();
         assert_eq!(calls("«w8x10|section»", None), (names(&["lookup", "check", "finish"]), "done"));
         assert_eq!(calls("«w8x11|section»", None), (names(&["lookup", "ask"]), "question"));
-        assert_eq!(calls("«w8x10|section»", Some(Stop::Invalid("no".into()))), (names(&["lookup", "check", "ask"]), "question"));
+        assert_eq!(
+            calls("«w8x10|section»", Some(Stop::Invalid("no".into()))),
+            (names(&["lookup", "check", "ask"]), "question")
+        );
         assert_eq!(calls("«w8x10|section»", Some(Stop::Impossible("no".into()))).1, "impossible");
     }
 }

@@ -87,7 +87,13 @@ impl Agent {
     }
 
     /// Reads `text` as a new request or as a change to `from`.
-    pub fn read(&self, text: &str, from: Option<&SpecFile>, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Reading {
+    pub fn read(
+        &self,
+        text: &str,
+        from: Option<&SpecFile>,
+        knowledge: &Knowledge,
+        trace: &mut dyn FnMut(&str),
+    ) -> Reading {
         self.resume(&Exchange { text: text.to_owned(), ..Exchange::default() }, from, knowledge, trace)
     }
 
@@ -100,7 +106,13 @@ impl Agent {
         })
     }
 
-    fn resume(&self, exchange: &Exchange, from: Option<&SpecFile>, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Reading {
+    fn resume(
+        &self,
+        exchange: &Exchange,
+        from: Option<&SpecFile>,
+        knowledge: &Knowledge,
+        trace: &mut dyn FnMut(&str),
+    ) -> Reading {
         let mut reading = Reading {
             outcome: Err(Stop::Declined(MAKES.into())),
             text: exchange.text.clone(),
@@ -114,24 +126,37 @@ impl Agent {
         reading
     }
 
-    fn understand(&self, exchange: &Exchange, from: Option<&SpecFile>, knowledge: &Knowledge, trace: &mut dyn FnMut(&str), reading: &mut Reading) -> Result<Understood, Stop> {
+    fn understand(
+        &self,
+        exchange: &Exchange,
+        from: Option<&SpecFile>,
+        knowledge: &Knowledge,
+        trace: &mut dyn FnMut(&str),
+        reading: &mut Reading,
+    ) -> Result<Understood, Stop> {
         admit(&exchange.text)?;
         let (request, earlier) = (Request::new(&exchange.text), from.map(|file| file.spec.to_value()));
         let guesses = self.labeller.guess(&request, intent_of(earlier.as_ref()))?;
         let read = reader::read(&request, &guesses, earlier.as_ref(), &exchange.settled, Caution::default());
         trace(&format!("intent: {} ({:.3})", guesses.intents[0].0.tag(), guesses.intents[0].1));
-        for guess in guesses.guesses.iter().filter(|guess| guess.roles[0].0.what != What::None || guess.roles[0].1 < 0.99) {
-            let roles: Vec<String> = guess.roles.iter().take(2).map(|(role, chance)| format!("{role} ({chance:.3})")).collect();
+        for guess in
+            guesses.guesses.iter().filter(|guess| guess.roles[0].0.what != What::None || guess.roles[0].1 < 0.99)
+        {
+            let roles: Vec<String> =
+                guess.roles.iter().take(2).map(|(role, chance)| format!("{role} ({chance:.3})")).collect();
             trace(&format!("mention {:?}: {}", request.source(guess.atoms.clone()), roles.join(", else ")));
         }
-        let undecided = read.draft.as_ref().is_err_and(|question| question.choices.iter().any(|choice| choice.intent.is_some()));
+        let undecided =
+            read.draft.as_ref().is_err_and(|question| question.choices.iter().any(|choice| choice.intent.is_some()));
         match read.intent {
             _ if undecided => {}
             Intent::Knowledge => return knowledge.answer(&exchange.text).map(Understood::Answer),
             Intent::Several => {
                 return Err(Stop::Declined("That asks for several at once. Ask for one at a time, or list them in a file for `corbel schedule`.".into()));
             }
-            Intent::Other | Intent::None => return Err(Stop::Declined(format!("That is not something that Corbel makes. {MAKES}"))),
+            Intent::Other | Intent::None => {
+                return Err(Stop::Declined(format!("That is not something that Corbel makes. {MAKES}")));
+            }
             _ => {}
         }
         (reading.marks, reading.unused) = (marks(&request, &read.roles), read.unused);
@@ -143,7 +168,8 @@ impl Agent {
             Err(question) => reading.question = Some(*question),
         }
         let file = outcome?;
-        reading.changed = from.map(|from| change::differences(&from.spec.to_value(), &file.spec.to_value())).unwrap_or_default();
+        reading.changed =
+            from.map(|from| change::differences(&from.spec.to_value(), &file.spec.to_value())).unwrap_or_default();
         Ok(Understood::Spec(Box::new(file)))
     }
 }
@@ -151,7 +177,10 @@ impl Agent {
 /// Refuses an empty or oversize request, before any model is loaded.
 pub fn admit(text: &str) -> Result<(), Stop> {
     if text.len() > MOST_BYTES {
-        return Err(Stop::Invalid(format!("The request is over {} KB. Shorten it to what describes one member or frame.", MOST_BYTES / 1024)));
+        return Err(Stop::Invalid(format!(
+            "The request is over {} KB. Shorten it to what describes one member or frame.",
+            MOST_BYTES / 1024
+        )));
     }
     if text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').is_empty() {
         return Err(Stop::Invalid(format!("The request is empty. {MAKES}")));
@@ -163,7 +192,10 @@ fn marks(request: &Request, roles: &[Role]) -> Vec<Mark> {
     let mut marks: Vec<(usize, Mark)> = Vec::new();
     for (at, role) in roles.iter().enumerate().filter(|(_, role)| role.what != What::None) {
         let span = request.atoms[at].span.clone();
-        match marks.last_mut().filter(|(last, _)| roles[*last] == *role && request.distance(*last, at) % 20 <= 1 && at - *last <= 3) {
+        match marks
+            .last_mut()
+            .filter(|(last, _)| roles[*last] == *role && request.distance(*last, at) % 20 <= 1 && at - *last <= 3)
+        {
             Some((last, mark)) => (*last, mark.span.end) = (at, span.end),
             None => marks.push((at, Mark { span, role: role.to_string().trim_start_matches("the ").to_owned() })),
         }
@@ -189,7 +221,12 @@ impl run::Bench for Workbench<'_> {
         let assumed = self.from.map(|from| change::lasting(from, &spec.to_value())).unwrap_or_default();
         let file = SpecFile { spec, assumed };
         let checked = job::check(&file, self.knowledge)?;
-        let failed = checked.checks().iter().filter(|check| check.status == Verdict::Fail).map(|check| check.rule.clone()).collect();
+        let failed = checked
+            .checks()
+            .iter()
+            .filter(|check| check.status == Verdict::Fail)
+            .map(|check| check.rule.clone())
+            .collect();
         Ok((file, failed))
     }
 }

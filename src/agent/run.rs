@@ -37,8 +37,10 @@ pub fn run(planner: &mut dyn Planner, bench: &dyn Bench, trace: &mut dyn FnMut(&
             Call::Finish => return checked,
             Call::Ask(question) => return Err(Stop::Question(question.clone())),
             Call::Lookup(typed) => bench.lookup(typed)?,
-            Call::Calc(expression) => calc::evaluate(expression)
-                .map_or_else(|why| Observation::Refused(Stop::Invalid(why)), |value| Observation::Value(value.to_string())),
+            Call::Calc(expression) => calc::evaluate(expression).map_or_else(
+                |why| Observation::Refused(Stop::Invalid(why)),
+                |value| Observation::Value(value.to_string()),
+            ),
             Call::Check(spec) => {
                 let outcome = Spec::from_value(Value::clone(spec)).and_then(|spec| bench.check(spec));
                 checked = outcome.clone().map(|(file, _)| file);

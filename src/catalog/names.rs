@@ -169,6 +169,13 @@ fn spellings(family: &str, numbers: &[f64]) -> Vec<String> {
         (_, [a, b, _, ..]) if a < b && matches!(prefix, "HSS" | "RHS" | "L" | "2L") => sizes.swap(0, 1),
         // The tables have one mass for each size of channel.
         ("PFC", [depth, width]) => return steel::names_from(&format!("PFC{depth}X{width}X")).map(Into::into).collect(),
+        // "254 UC 89" leaves out the width, which is needed only where two sizes share a depth and a mass.
+        ("UB" | "UC", [depth, mass]) => {
+            let (start, end) = (format!("{family}{depth}X"), format!("X{mass}"));
+            let names: Vec<String> =
+                steel::names_from(&start).filter(|name| name.ends_with(&end)).map(Into::into).collect();
+            return if names.len() == 1 { names } else { Vec::new() };
+        }
         _ => {}
     }
     let joined = |parts: Vec<String>| format!("{prefix}{}", parts.join("X"));

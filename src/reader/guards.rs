@@ -29,7 +29,7 @@ const CASES: [(Case, &str); 4] = [
     ),
     (Case::Snow, "snow s sk sl"),
     (Case::Wind, "wind w wl wx wy wk"),
-    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake seism sismo"),
+    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake seism sismo séisme"),
 ];
 
 /// The first guard that the reading fails. Atoms for which `settled` holds have been answered for.

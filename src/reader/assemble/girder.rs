@@ -9,7 +9,7 @@ use crate::catalog;
 use crate::reader::lexer::Form;
 use crate::reader::role::{Op, Part, Role, What};
 use crate::tools::Call;
-use crate::units::{System, significant};
+use crate::units::{System, Unit, significant};
 
 impl Sheet<'_> {
     /// A catalog name as typed, but with numbers in digits and without their units.
@@ -40,10 +40,18 @@ impl Sheet<'_> {
                         .trim_end_matches([' ', '-'])
                         .into(),
                     // The plurals "W14x90s" and "UBs".
-                    None if at == *atoms.end() && atom.is("s") && atom.gap == 0 || atom.is("at") => String::new(),
+                    None if at == *atoms.end() && atom.is("s") && atom.gap == 0 || atom.is("at and deep nominal") => {
+                        String::new()
+                    }
                     None if atom.is("by") => "x".into(),
                     None if atom.is("ubs ucs pfcs") => atom.text.replace('s', ""),
                     None => atom.text.clone(),
+                };
+                // The M of "HE 200 M" is no metre.
+                name += if atom.number().is_some_and(|n| n.unit == Some(Unit::M)) && atom.text.ends_with('m') {
+                    " m"
+                } else {
+                    ""
                 };
             }
         }

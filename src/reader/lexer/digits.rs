@@ -19,8 +19,8 @@ impl Source<'_> {
             return Some((Number::new(number.value, Form::Ordinal), suffix_end));
         }
         // The digits of a mark or a bar take no unit from the next word, nor does the 250 of "250 in breadth".
-        let preposition =
-            matches!(self.unit_after_number(end), Some((_, true, _))) && (self.in_code(at) || number.value >= 100.0);
+        let preposition = self.in_code(at) && self.get(end) == ' '
+            || matches!(self.unit_after_number(end), Some((_, true, _))) && number.value >= 100.0;
         let quoted = self.get(end) == '"'
             && (self.before(at) == '"' && !self.digit(at.wrapping_sub(2)) || self.before(at) == '#');
         if let Some((part, part_end)) = self.added_fraction(end) {
