@@ -30,7 +30,7 @@ COLUMNS += ["area", "ix", "iy", "j", "mass"]
 FORMS = {"W": "i", "M": "i", "S": "i", "HP": "i", "C": "channel", "MC": "channel", "WT": "tee", "MT": "tee", "ST": "tee"}
 # Canadian names whose mass is not AISC's, rounded.
 CANADIAN = {"W360X57": "W360X57.8", "W410X54": "W410X53", "W460X61": "W460X60", "W310X118": "W310X117"}
-CANADIAN |= {"W310X226": "W310X225"}
+CANADIAN |= {"W310X226": "W310X225", "W360X45": "W360X44"}
 # AISC's EDI name for Pipe10XS, but a true schedule 80 wall is thicker.
 MISLEADING = {"PIPE10SCH80"}
 

@@ -41,12 +41,6 @@ impl Conversation {
         self.history.push(file);
     }
 
-    /// Replaces the current spec with its built form, whose defaults later changes then keep.
-    pub fn built(&mut self, file: SpecFile) {
-        self.history.pop();
-        self.history.push(file);
-    }
-
     /// Drops the open question or, with none, the last spec. False if there was neither.
     pub fn undo(&mut self) -> bool {
         self.open.take().is_some() || self.history.pop().is_some()

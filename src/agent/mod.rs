@@ -3,28 +3,27 @@
 mod change;
 mod conversation;
 mod first;
+mod reading;
 mod reply;
 pub mod run;
 
-use std::ops::Range;
-
-use serde::Serialize;
-
 pub use conversation::Conversation;
+use reading::marks;
+pub use reading::{Mark, Reading, Understood};
 use reply::Exchange;
 
 use crate::finding::{Assumption, Stop, Verdict};
 use crate::job;
-use crate::knowledge::{Knowledge, Reply};
+use crate::knowledge::Knowledge;
 use crate::llm::{Quick, Watcher};
-use crate::reader::role::{Intent, Role, What};
-use crate::reader::{self, Caution, Labeller, Question, Request, Settled, intent_of};
+use crate::reader::role::{Intent, What};
+use crate::reader::{self, Caution, Labeller, Request, Settled, intent_of};
 use crate::spec::{Spec, SpecFile};
 use crate::store::Home;
 use crate::tools::Observation;
 
 /// The longest request, in bytes.
-pub const MOST_BYTES: usize = 64 * 1024;
+pub const MOST_REQUEST_BYTES: usize = 64 * 1024;
 
 const MAKES: &str = "Corbel draws one cross-section (a concrete beam or column, a steel section, a plate girder or a precast \
     girder) or solves one building frame. For example: \"300x600 beam, 3H20 bottom, 2H12 top, H8 links at 200\".";
@@ -41,43 +40,6 @@ pub struct Options {
 /// Reads requests. It keeps no state between them and can be shared among threads.
 pub struct Agent {
     labeller: Labeller,
-}
-
-/// What a request came to.
-#[derive(Clone, Debug)]
-pub enum Understood {
-    /// A member or frame, checked to be one that can exist.
-    Spec(Box<SpecFile>),
-    /// A question about the knowledge, answered.
-    Answer(Reply),
-}
-
-/// A value of the request with the role that it was given.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Mark {
-    /// Its bytes in [`Reading::text`].
-    pub span: Range<usize>,
-    /// Its role, in words.
-    pub role: String,
-}
-
-/// The result of reading one request.
-#[derive(Clone, Debug)]
-pub struct Reading {
-    /// What was understood, or why not.
-    pub outcome: Result<Understood, Stop>,
-    /// The request, with any replies after it.
-    pub text: String,
-    /// The values that were read from `text`.
-    pub marks: Vec<Mark>,
-    /// What was inferred in reading it.
-    pub assumptions: Vec<Assumption>,
-    /// What it said that did not reach the spec.
-    pub unused: Vec<String>,
-    /// For a change, each value that differs from the earlier spec.
-    pub changed: Vec<String>,
-    /// The question with its choices, where the outcome is one.
-    pub question: Option<Question>,
 }
 
 impl Agent {
@@ -176,31 +138,16 @@ impl Agent {
 
 /// Refuses an empty or oversize request, before any model is loaded.
 pub fn admit(text: &str) -> Result<(), Stop> {
-    if text.len() > MOST_BYTES {
+    if text.len() > MOST_REQUEST_BYTES {
         return Err(Stop::Invalid(format!(
             "The request is over {} KB. Shorten it to what describes one member or frame.",
-            MOST_BYTES / 1024
+            MOST_REQUEST_BYTES / 1024
         )));
     }
     if text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').is_empty() {
         return Err(Stop::Invalid(format!("The request is empty. {MAKES}")));
     }
     Ok(())
-}
-
-fn marks(request: &Request, roles: &[Role]) -> Vec<Mark> {
-    let mut marks: Vec<(usize, Mark)> = Vec::new();
-    for (at, role) in roles.iter().enumerate().filter(|(_, role)| role.what != What::None) {
-        let span = request.atoms[at].span.clone();
-        match marks
-            .last_mut()
-            .filter(|(last, _)| roles[*last] == *role && request.distance(*last, at) % 20 <= 1 && at - *last <= 3)
-        {
-            Some((last, mark)) => (*last, mark.span.end) = (at, span.end),
-            None => marks.push((at, Mark { span, role: role.to_string().trim_start_matches("the ").to_owned() })),
-        }
-    }
-    marks.into_iter().map(|(_, mark)| mark).collect()
 }
 
 /// The tools' view of the knowledge and of the spec being changed.

@@ -34,6 +34,28 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Read a request in plain words, check it and write the files
+    #[command(after_help = "Examples:\n  corbel ask \"300x600 beam, 3H20 bottom, 2H16 top, H10 links at 200\"\n  \
+        corbel ask --from B12.spec.json \"50 deeper, links at 150\"\n  corbel ask --file frame.txt --dry-run")]
+    Ask {
+        #[command(flatten)]
+        request: super::input::Request,
+        #[command(flatten)]
+        models: super::ask::Models,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Hold a conversation: answer questions, and change the last spec in words
+    #[command(after_help = "Examples:\n  corbel chat\n  corbel chat --from tower.spec.json")]
+    Chat {
+        /// Start from this spec
+        #[arg(long, value_name = "SPEC.json")]
+        from: Option<PathBuf>,
+        #[command(flatten)]
+        models: super::ask::Models,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Make the files from a spec, with no language model
     #[command(after_help = "Examples:\n  corbel build B12.spec.json\n  \
         corbel build tower.json --out model --format s2k,results --strict")]

@@ -3,12 +3,10 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::agent::{MOST_REQUEST_BYTES, admit};
 use crate::finding::Stop;
 use crate::spec::{MOST_SPEC_BYTES, SpecFile};
 use crate::store;
-
-/// The longest request, in bytes.
-const MOST_REQUEST_BYTES: usize = 64 * 1024;
 
 /// Where `ask` gets its request.
 #[derive(Debug, clap::Args)]
@@ -30,16 +28,9 @@ impl Request {
         let request = match (&self.file, self.text.as_deref().unwrap_or_default()) {
             (Some(file), _) => text(file, MOST_REQUEST_BYTES)?,
             (None, "-") => text("-".as_ref(), MOST_REQUEST_BYTES)?,
-            (None, request) if request.len() > MOST_REQUEST_BYTES => {
-                return Err(too_long("The request", MOST_REQUEST_BYTES));
-            }
             (None, request) => request.to_owned(),
         };
-        if request.trim().is_empty() {
-            return Err(Stop::Invalid(
-                "The request is empty. Describe a section or a frame, as in \"draw a W14x90\".".into(),
-            ));
-        }
+        admit(&request)?;
         Ok((request, self.from.as_deref().map(spec).transpose()?))
     }
 }

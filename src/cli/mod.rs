@@ -2,6 +2,7 @@
 
 mod args;
 mod doctor;
+mod ask;
 pub mod input;
 mod knowledge;
 mod model;
@@ -49,6 +50,8 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> u8 {
 /// Runs one command and returns its exit code.
 fn run(command: Command, printer: Printer) -> Result<u8, Stop> {
     match command {
+        Command::Ask { request, models, output } => ask::ask(&request, &models, &output, printer),
+        Command::Chat { from, models, output } => ask::chat(from, &models, &output, printer),
         Command::Build { spec, output } => {
             let spec = input::spec(&spec)?;
             Ok(make(Order::from(spec), &output, &Knowledge::open(&Home::locate()?), printer))

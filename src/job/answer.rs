@@ -29,6 +29,9 @@ pub struct Answer {
     /// The cause and the remedy, for every status but `done` and `question`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// For a change, each value that differs from the earlier spec.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<String>,
     /// The spec in plain words.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub understood: Vec<String>,
@@ -61,6 +64,7 @@ impl Default for Answer {
             checks: Vec::new(),
             files: Vec::new(),
             message: None,
+            changed: Vec::new(),
             understood: Vec::new(),
             summary: Vec::new(),
             answer: None,

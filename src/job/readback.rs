@@ -29,6 +29,7 @@ fn check_line(check: &Check) -> String {
 
 impl Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        part(f, "Changed", self.changed.iter())?;
         part(f, "Understood", self.understood.iter())?;
         part(f, "Assumed", self.assumptions.iter().map(|line| format!("- {line}")))?;
         part(f, "Not used", self.unused.iter().map(|words| format!("- \"{words}\"")))?;

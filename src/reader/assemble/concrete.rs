@@ -290,7 +290,9 @@ fn face(sheet: &mut Sheet, part: Part, key: &str, mentions: &[Mention]) -> Resul
         }
         let total = all[0]["count"].as_u64().unwrap_or(0) as usize;
         let split = number.role.what == What::Split;
-        if count == 0 || all.len() > earlier.max(1) || split && (total % count != 0 || all.len() > 1 && bars.is_empty())
+        if count == 0
+            || all.len() > earlier.max(1)
+            || split && (!total.is_multiple_of(count) || all.len() > 1 && bars.is_empty())
         {
             return sheet.reject(number, "the bars do not make that many equal layers; give each layer");
         }

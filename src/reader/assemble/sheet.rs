@@ -320,11 +320,13 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
                     continue;
                 }
                 // "Six fifty" is 650, but "three twenty mil" is three bars.
-                (Some(hundreds), Some(rest)) if dictated(*hundreds, rest) && role.what != What::Bars => {
-                    if (last.last + 1..at).all(|at| request.is(at, "-")) {
-                        (*hundreds, last.last) = (Number { value: 100.0 * hundreds.value + rest.value, ..rest }, at);
-                        continue;
-                    }
+                (Some(hundreds), Some(rest))
+                    if dictated(*hundreds, rest)
+                        && role.what != What::Bars
+                        && (last.last + 1..at).all(|at| request.is(at, "-")) =>
+                {
+                    (*hundreds, last.last) = (Number { value: 100.0 * hundreds.value + rest.value, ..rest }, at);
+                    continue;
                 }
                 // "7 500" is one number, where no list could hold both.
                 (Some(thousands), Some(rest))

@@ -103,11 +103,11 @@ impl Source<'_> {
         }
         number.value = text.parse().ok()?;
         let mixed = self.skip(self.skip(end, "-"), " ");
-        if let Some((part, part_end)) = self.fraction(mixed).filter(|_| number.form == Form::Whole && mixed > end) {
-            if self.before(at) != '#' {
-                let pair = Some([number.value, part]);
-                return Some((Number { pair, ..Number::new(number.value + part, Form::Fraction) }, part_end));
-            }
+        if let Some((part, part_end)) =
+            self.fraction(mixed).filter(|_| number.form == Form::Whole && mixed > end && self.before(at) != '#')
+        {
+            let pair = Some([number.value, part]);
+            return Some((Number { pair, ..Number::new(number.value + part, Form::Fraction) }, part_end));
         }
         Some((number, end))
     }

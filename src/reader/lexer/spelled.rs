@@ -134,10 +134,10 @@ impl Source<'_> {
             }
             let start = self.skip(self.phrase(end, "and").unwrap_or(end), " -");
             let next_number = |end| scale == "hundred" && self.phrase(end, "hundred").is_some();
-            if let Some((rest, rest_end)) = self.below_hundred(start).filter(|(_, end)| !next_number(*end)) {
-                if scale != "dozen" {
-                    (value, end) = (value + rest, rest_end);
-                }
+            if let Some((rest, rest_end)) =
+                self.below_hundred(start).filter(|(_, end)| scale != "dozen" && !next_number(*end))
+            {
+                (value, end) = (value + rest, rest_end);
             }
         }
         value += thousands;

@@ -72,7 +72,7 @@ impl Source<'_> {
         }
         if power.is_empty() {
             let raised = self.skip(self.skip(end, "."), "^");
-            let single = !self.digit(raised + 1) && !(self.get(raised + 1) == '.' && self.digit(raised + 2));
+            let single = !self.digit(self.skip(raised + 1, "."));
             let (next, next_end) = self.word(self.skip(end, " "));
             match self.get(raised) {
                 '2' if single => (power, end) = ("2", raised + 1),

@@ -59,7 +59,7 @@ impl Stated {
     /// The length of the written rows, which end at stronger separators than any within them.
     fn columns(&self, sheet: &Sheet) -> Option<usize> {
         let separators = self.separators(sheet);
-        (1..=self.cells.len()).filter(|columns| self.cells.len() % columns == 0).find(|columns| {
+        (1..=self.cells.len()).filter(|columns| self.cells.len().is_multiple_of(*columns)).find(|columns| {
             let strengths = |between: bool| {
                 separators
                     .iter()

@@ -138,7 +138,7 @@ impl Zone {
                 }
                 0 if self.extent[axis].is_none_or(|count| count == all) => (0..all).collect(),
                 1 => (0..count).collect(),
-                2 if (all - count) % 2 == 0 => ((all - count) / 2..(all + count) / 2).collect(),
+                2 if (all - count).is_multiple_of(2) => ((all - count) / 2..(all + count) / 2).collect(),
                 3 => (all - count..all).collect(),
                 _ => Vec::new(),
             };
