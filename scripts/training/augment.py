@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
 from corpus import MARK, Case
+from wording import outside_tags, reworded
 
 SENTENCE = re.compile(r"(?<=[a-z»)]{2}[.!?]) (?=[A-Z«])|(?<=»[.!?]) (?=[A-Z«])")
 # A sentence with one of these leans on its neighbours.
@@ -19,10 +19,6 @@ SIZING = re.compile(
     r"wide|deep|width|depth|thick|high|height|cover|bay|stor|floor|level|bar|link|tie|stirrup|column|beam|girder|slab|"
     r"load|strand|section|\d\s*[x×#]|\d[A-Z]\d|#\d|kPa|psf|MPa|psi|\d ?(mm|m|in|ft)\b",
     re.IGNORECASE,
-)
-MIRRORS = (
-    ({"east": "west", "left": "right", "ne": "nw", "se": "sw"}, r"[+\-−]\s*x|positive|negative|[xy][ -]dir|along|first|last"),
-    ({"north": "south", "front": "back", "ne": "se", "nw": "sw"}, r"[+\-−]\s*y|positive|negative|rear|top|bottom|upper|lower"),
 )
 PARTS = {"top", "bottom", "both", "middle", "second", "third", "columns", "girders", "members", "all", "x", "y", "xy"}
 PARTS |= {"dead", "live", "snow", "wind", "seismic", "roof", "floors", "first", "last", "rest", "podium", "per_story"}
@@ -63,18 +59,17 @@ class Augmenter:
 
     def __call__(self, case: Case) -> Case:
         random, marked = self.random, case.marked
-        if case.spec and case.intent != "change" and random.random() < 0.6:
+        if case.spec and case.intent != "change" and random.random() < 0.7:
             marked = self._recombine(case)
+        if case.intent in ("beam", "column") and random.random() < 0.4:
+            marked = self._reorder(marked)
         share = random.choice([0.0, 0.3, 0.7])
         marked = MARK.sub(lambda mark: self._swap(mark) if random.random() < share else mark[0], marked)
-        if case.intent in ("frame", "change") and "reversed" not in marked and "anchor" not in marked:
-            for pairs, forbidden in MIRRORS:
-                if random.random() < 0.5 and not re.search(forbidden + r"|\|at\b|\b[NSEW]\b", marked, re.IGNORECASE):
-                    marked = _mirrored(marked, pairs)
+        marked = reworded(marked, case.intent, random)
         if random.random() < 0.3:
-            marked = _outside_tags(marked, r"[A-Za-z]{5,}", self._typo)
+            marked = outside_tags(marked, r"[A-Za-z]{5,}", self._typo)
         if (style := random.random()) < 0.14:
-            marked = _outside_tags(marked, r"[A-Za-z]{2,}", str.upper if style < 0.06 else str.lower)
+            marked = outside_tags(marked, r"[A-Za-z]{2,}", str.upper if style < 0.06 else str.lower)
         return replace(case, marked=marked, spec=None)
 
     def _swap(self, mark: re.Match[str]) -> str:
@@ -100,27 +95,19 @@ class Augmenter:
             sentences.insert(0, random.choice(background))
         return " ".join(sentences)
 
+    def _reorder(self, marked: str) -> str:
+        """Shuffles a list of call-outs, each of which says what it is."""
+        clauses = marked.rstrip(".").split(", ")
+        alone = r"(?i)\|(size|square|name)»|\b(top|bot\w*|btm|cover|clear|clr|stirrups|links|ties|ligs|wide|deep|verts?)\b"
+        plain = all(c.count("«") == c.count("»") > 0 and re.search(alone, c if "size»" in c else MARK.sub("", c)) for c in clauses)
+        if plain and not re.search(r"\n|\. |second|third|plus", marked) and not LEANING.search(MARK.sub("", marked)):
+            self.random.shuffle(clauses)
+            return ", ".join(clauses)
+        return marked
+
     def _typo(self, word: str) -> str:
         if self.random.random() > 0.1 or re.search(r"teen|ty$|hundred|thousand|three|seven|eight|eleven|twelve", word):
             return word
         at = self.random.randrange(1, len(word) - 1)
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         return self.random.choice([head + tail, head + letter * 2 + tail, head + tail[0] + letter + tail[1:]])
-
-
-def _outside_tags(marked: str, pattern: str, change: Callable[[str], str]) -> str:
-    return re.sub(rf"(\|[^|«»]*»)|{pattern}", lambda found: found[1] or change(found[0]), marked)
-
-
-def _mirrored(marked: str, pairs: dict[str, str]) -> str:
-    both = pairs | {b: a for a, b in pairs.items()}
-    compass = "|".join(word for word in both if word in ("east", "west", "north", "south"))
-    others = "|".join(word for word in both if word not in compass.split("|"))
-
-    def swap(found: re.Match[str]) -> str:
-        word = both[found[0].lower()]
-        return word.upper() if found[0].isupper() else word.capitalize() if found[0][0].isupper() else word
-
-    # "Left out" and "set back" are no directions.
-    idiom = r"(?<!set )(?<!set-)(?<!step )(?<!steps )(?<!cut )(?<!is )(?<!are )"
-    return re.sub(rf"(?<!l)({compass})|{idiom}\b({others})\b(?! (out|open|empty|off|as|unbuilt|void))", swap, marked, flags=re.IGNORECASE)

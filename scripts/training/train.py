@@ -19,11 +19,12 @@ from torch import Tensor
 from torch.nn import functional
 
 import corpus
+import templates
 from augment import Augmenter
 from model import REPOSITORY, Labeller
 
 FIRST_TOKEN = 1  # <|im_start|>
-BATCH_TOKENS, RATE, WARM_UP, AVERAGING = 512, 3e-3, 100, 0.995
+BATCH_TOKENS, RATE, WARM_UP, AVERAGING = 576, 1e-3, 100, 0.99
 HELD_OUT = 25  # One request in this many is only measured.
 TOKENIZER = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
 
@@ -103,7 +104,7 @@ def main() -> None:
     average = copy.deepcopy(model).eval()
     # The head and the features start from nothing, so they learn faster than the adapter.
     fresh = [model.features, *model.roles.parameters(), *model.intent.parameters()]
-    groups = [{"params": model.layers.parameters(), "pace": 1}, {"params": fresh, "pace": 2}]
+    groups = [{"params": model.layers.parameters(), "pace": 1}, {"params": fresh, "pace": 3}]
     optimizer = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=0.02, fused=True)
     args.work.mkdir(parents=True, exist_ok=True)
     checkpoint, done, steps = args.work / f"seed-{args.seed}.pt", 0.0, 0
@@ -116,19 +117,22 @@ def main() -> None:
         held = [case for case in cases if zlib.crc32(case.text.encode()) % HELD_OUT == 0]
         cases = [case for case in cases if zlib.crc32(case.text.encode()) % HELD_OUT]
         digest = hashlib.sha256("".join(case.marked for case in cases).encode()).hexdigest()
-        todo = batches(examples(list(map(Augmenter(cases, random), cases))), random)
+        todo = batches(examples(list(map(Augmenter(cases, random), cases + templates.generate(cases, random)))), random)
         for index in range(round((done - epoch) * len(todo)), len(todo)):
+            (run(model, todo[index], sizes["factors"])[0] / 200).backward()
+            # A batch holds requests of one length, and so mostly of one kind; a step takes two.
+            if index % 2 == 0 and index + 1 < len(todo):
+                continue
             steps, done = steps + 1, epoch + (index + 1) / len(todo)
-            # The rate is level, then falls to zero over the last third.
             for group in optimizer.param_groups:
-                group["lr"] = group["pace"] * RATE * min(1, steps / WARM_UP, 3 * (1 - done / args.epochs))
-            (run(model, todo[index], sizes["factors"])[0] / 100).backward()
+                # The rate is level, then falls to zero over the last two thirds.
+                group["lr"] = group["pace"] * RATE * min(1, steps / WARM_UP, 1.5 * (1 - done / args.epochs))
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
             for mean, now in zip(average.parameters(), model.parameters(), strict=True):
                 mean.data.lerp_(now.data, max(1 - AVERAGING, 8 / (steps + 8)))
-            if steps % 50 == 0 or done == epoch + 1:
+            if steps % 25 == 0 or done == epoch + 1:
                 states = [part.state_dict() for part in (model, average, optimizer)]
                 torch.save([done, steps, *states], checkpoint.with_suffix(".new"))
                 checkpoint.with_suffix(".new").replace(checkpoint)

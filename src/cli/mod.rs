@@ -1,8 +1,8 @@
 //! Arguments, progress and printing. No engineering.
 
 mod args;
-mod doctor;
 mod ask;
+mod doctor;
 pub mod input;
 mod knowledge;
 mod model;
