@@ -1,6 +1,22 @@
 //! Corbel reads a structural engineer's plain words and makes CAD sections and solved frames, offline.
 //!
-//! Modules are listed from the top layer down; each uses only those after it. See `ARCHITECTURE.md`.
+//! [`job`] takes a [`spec`] to its checks and files, [`agent`] reads words into a spec, and [`schedule`] does both for
+//! a whole table. Every fault is a [`finding::Stop`] whose message names the cause and the remedy.
+//!
+//! ```
+//! use corbel::job::{self, Format};
+//! use corbel::{knowledge::Knowledge, store::Home};
+//!
+//! // `Home::locate()` finds the user's own, with the firm's defaults.
+//! let knowledge = Knowledge::open(&Home::at("empty-home"));
+//! let spec = r#"{"kind": "steel", "section": "W14X90"}"#.parse()?;
+//! let checked = job::check(&spec, &knowledge)?;
+//! let made = job::make(&checked, &[Format::Dxf], &mut |_| {})?;
+//! assert_eq!(made.files[0].name, "W14X90.dxf");
+//! # Ok::<(), corbel::finding::Stop>(())
+//! ```
+//!
+//! `ARCHITECTURE.md` gives the layers, and which module may use which.
 
 pub mod agent;
 pub mod catalog;
@@ -15,6 +31,7 @@ pub mod llm;
 pub mod reader;
 pub mod report;
 pub mod rules;
+pub mod schedule;
 pub mod section;
 pub mod shape;
 pub mod solver;

@@ -66,6 +66,17 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Draw every member of a CSV or XLSX schedule, or of a list of requests
+    #[command(after_help = "Examples:\n  corbel schedule beams.xlsx\n  corbel schedule columns.csv --dry-run\n  \
+        corbel schedule requests.txt --format dxf,pdf")]
+    Schedule {
+        /// A table with one member a row, or a .txt or .md file with one request a line
+        file: PathBuf,
+        #[command(flatten)]
+        models: super::ask::Models,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Look up sections, rules and your firm's notes
     #[command(after_help = "Examples:\n  corbel search w14x90\n  corbel search type 4 girder\n  \
         corbel search stirrup hook length")]

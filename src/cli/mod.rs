@@ -8,6 +8,7 @@ mod knowledge;
 mod model;
 mod print;
 mod progress;
+mod schedule;
 mod solving;
 
 use std::ffi::OsString;
@@ -56,6 +57,7 @@ fn run(command: Command, printer: Printer) -> Result<u8, Stop> {
             let spec = input::spec(&spec)?;
             Ok(make(Order::from(spec), &output, &Knowledge::open(&Home::locate()?), printer))
         }
+        Command::Schedule { file, models, output } => schedule::run(&file, &models, &output, printer),
         Command::Search { query, limit } => knowledge::search(&query.join(" "), limit.into(), printer),
         Command::Knowledge(command) => knowledge::run(command, printer),
         Command::Model(command) => model::run(command, printer),

@@ -17,7 +17,10 @@ use crate::store::{Destination, OutputFile};
 use naming::Naming;
 
 pub use answer::Answer;
+pub(crate) use answer::lossy;
 pub use format::{Format, Offer};
+pub(crate) use readback::part;
+pub use section::combined;
 
 /// A spec, with what its reader inferred and left out.
 #[derive(Clone, Debug)]
@@ -174,6 +177,12 @@ impl Checked {
     /// The name of its files, without their endings.
     pub fn stem(&self) -> &str {
         &self.naming.stem
+    }
+
+    /// The files of `formats`, called `stem` in place of its own name.
+    pub fn files(&self, stem: &str, formats: &[Format]) -> Result<Vec<OutputFile>, Stop> {
+        let rename = |file: OutputFile| OutputFile { name: file.name.replacen(self.stem(), stem, 1), ..file };
+        Ok(make(self, formats, &mut |_| {})?.files.into_iter().map(rename).collect())
     }
 
     /// The formats to write: those `asked` for, else the default ones and the one that the spec's `save` ends in.

@@ -1,9 +1,13 @@
 //! A section's files.
 
-use super::{Format, Offer};
+use rayon::prelude::*;
+
+use super::{Checked, Format, Offer, Subject};
 use crate::finding::Stop;
 use crate::section::Section;
-use crate::{export, report};
+use crate::shape::Point;
+use crate::store::OutputFile;
+use crate::{drawing, export, report};
 
 /// The content of one of a section's files, other than its spec.
 pub(super) fn file(section: &Section, format: Format) -> Result<Vec<u8>, Stop> {
@@ -17,4 +21,30 @@ pub(super) fn file(section: &Section, format: Format) -> Result<Vec<u8>, Stop> {
         Format::Pdf => report::sheets(&[section]),
         _ => Err(Offer::SECTION.lacks(format)),
     }
+}
+
+/// The files called `stem` that hold all of `checked`'s sections: a DXF and a PDF, as far as `formats` has them.
+pub fn combined(checked: &[&Checked], stem: &str, formats: &[Format]) -> Result<Vec<OutputFile>, Stop> {
+    let sections = checked.iter().filter_map(|checked| match &checked.subject {
+        Subject::Section(section) => Some(&**section),
+        Subject::Frame(_) => None,
+    });
+    let sections: Vec<_> = sections.collect();
+    let Some(first) = sections.first() else { return Ok(Vec::new()) };
+    let dxf = || {
+        // One drawing has one unit, so every section is drawn in the first one's.
+        let drawn =
+            |&section: &&Section| Section { units: first.units, origin: Point::default(), ..section.clone() }.drawing();
+        let mut drawings: Vec<_> = sections.par_iter().map(drawn).collect();
+        drawing::arrange(&mut drawings);
+        export::dxf(&drawings)
+    };
+    let (dxf, pdf) = rayon::join(
+        || formats.contains(&Format::Dxf).then(dxf),
+        || formats.contains(&Format::Pdf).then(|| report::sheets(&sections)).transpose(),
+    );
+    let named = |(format, bytes): (Format, Option<_>)| {
+        Some(OutputFile { name: format!("{stem}.{}", format.ending()), bytes: bytes? })
+    };
+    Ok([(Format::Dxf, dxf), (Format::Pdf, pdf?)].into_iter().filter_map(named).collect())
 }

@@ -6,3 +6,4 @@ mod knowledge;
 mod llm;
 mod model_home;
 mod program;
+mod schedule;
