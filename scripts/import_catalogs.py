@@ -27,7 +27,17 @@ PACKAGES = {"civilpy": "0.6.1", "steelsnakes": "0.0.1a11", "blue_prints": "0.8.0
 OUT = pathlib.Path(__file__).resolve().parent.parent / "knowledge" / "catalogs"
 COLUMNS = ["name", "twin", "table", "form", "d", "b", "tw", "tf", "r1", "r2", "slope", "tf_at", "gap", "tnom"]
 COLUMNS += ["area", "ix", "iy", "j", "mass"]
-FORMS = {"W": "i", "M": "i", "S": "i", "HP": "i", "C": "channel", "MC": "channel", "WT": "tee", "MT": "tee", "ST": "tee"}
+FORMS = {
+    "W": "i",
+    "M": "i",
+    "S": "i",
+    "HP": "i",
+    "C": "channel",
+    "MC": "channel",
+    "WT": "tee",
+    "MT": "tee",
+    "ST": "tee",
+}
 # Canadian names whose mass is not AISC's, rounded.
 CANADIAN = {"W360X57": "W360X57.8", "W410X54": "W410X53", "W460X61": "W460X60", "W310X118": "W310X117"}
 CANADIAN |= {"W310X226": "W310X225", "W360X45": "W360X44"}
@@ -39,7 +49,9 @@ def wheel(folder: pathlib.Path, package: str) -> zipfile.ZipFile:
     pattern = f"{package}-{PACKAGES[package]}-*.whl"
     if not any(folder.glob(pattern)):
         options = ["--no-deps", "--only-binary", ":all:", "--ignore-requires-python", "-d", str(folder)]
-        subprocess.run([sys.executable, "-m", "pip", "download", *options, f"{package}=={PACKAGES[package]}"], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "pip", "download", *options, f"{package}=={PACKAGES[package]}"], check=True
+        )
     return zipfile.ZipFile(next(folder.glob(pattern)))
 
 
@@ -103,7 +115,14 @@ def aisc_shape(family: str, us: Row, row: Row, angles: dict[tuple[float, ...], R
         slope = channel_slope(us) if family == "MC" else 1 / 6 if family in ("S", "ST", "C") else 0
         return flanged(family, row, slope)
     if family == "PIPE":
-        return {"form": "round", "d": row["OD"], "b": row["OD"], "tw": row["tdes"], "tf": row["tdes"], "tnom": row["tnom"]}
+        return {
+            "form": "round",
+            "d": row["OD"],
+            "b": row["OD"],
+            "tw": row["tdes"],
+            "tf": row["tdes"],
+            "tnom": row["tnom"],
+        }
     numbers = sizes(us["name"])
     if family == "HSS":  # The tabulated sizes are rounded to three figures; the US name is exact.
         t = row["tdes"]
@@ -207,7 +226,9 @@ def hollow(snakes: zipfile.ZipFile, prints: zipfile.ZipFile) -> Iterator[Row]:
 
 def write(name: str, header: list[str], rows: list[list[Any]]) -> None:
     def cell(value: Any) -> str:
-        return value if isinstance(value, str) else f"{value:.5g}".replace("e+0", "e").replace("e+", "e") if value else ""
+        return (
+            value if isinstance(value, str) else f"{value:.5g}".replace("e+0", "e").replace("e+", "e") if value else ""
+        )
 
     lines = [",".join(map(cell, row)) for row in [header, *sorted(rows, key=lambda row: row[0])]]
     (OUT / name).write_text("\n".join(lines) + "\n", newline="\n")

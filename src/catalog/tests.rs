@@ -4,7 +4,10 @@ use crate::units::INCH;
 #[test]
 fn resolves_names_as_people_type_them() {
     let cases: &[(&str, &[&str])] = &[
-        ("W14X90", &["w14x90", "W 14 × 90", "W14 by 90", "14WF90", "a W14x90 steel beam", "Ｗ14ｘ90"]),
+        (
+            "W14X90",
+            &["w14x90", "W 14 × 90", "W14 by 90", "W14 x 90 lb/ft", "14WF90", "a W14x90 steel beam", "Ｗ14ｘ90"],
+        ),
         ("W18X35", &["wide flange 18 35", "18x35 wide-flange", "W-shape 18 x 35", "W18x35 wide flange"]),
         ("W310X39", &["W310x39"]),
         ("W310X38.7", &["W310x38.7", "w 310 x 38,7"]),
@@ -26,7 +29,10 @@ fn resolves_names_as_people_type_them() {
         ("HEA200", &["HE 200 A"]),
         ("IPE300", &["IPE 300", "IPE-300"]),
         ("UPN200", &["UNP 200", "UPN200 channel"]),
-        ("UB457X191X67", &["457x191x67 UB", "457 x 191 UB 67", "UKB 457x191x67", "universal beam 457x191x67"]),
+        (
+            "UB457X191X67",
+            &["457x191x67 UB", "457 x 191 UB 67", "UKB 457x191x67", "UB 457x191x67 kg/m", "universal beam 457x191x67"],
+        ),
         ("UC305X305X118", &["305x305x118UC", "305x305x118 universal column"]),
         ("PFC200X90X30", &["200x90x30 PFC", "PFC 200x90"]),
         ("SHS100X100X5", &["SHS 100x5", "100x100x5.0 SHS", "hot finished SHS 100x100x5", "RHS 100x100x5"]),

@@ -47,6 +47,10 @@ const FILLER: &[&str] = &[
     "FINISHED",
     "FORMED",
     "WEIGHT",
+    "PER",
+    "FOOT",
+    "FT",
+    "PLF",
     "NO",
 ];
 
@@ -63,7 +67,7 @@ pub(super) struct Typed {
 
 impl Typed {
     pub fn new(text: &str) -> Self {
-        let text = plain(text);
+        let text = plain(text).replace("KG/M", " ").replace("/FT", " ");
         let mut typed = Self::default();
         let mut rest = text.trim().strip_prefix("A ").unwrap_or(text.trim());
         if let Some(after) =

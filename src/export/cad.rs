@@ -31,7 +31,8 @@ pub(super) fn text_style(font: Font) -> (&'static str, &'static str) {
 
 /// `text` with nothing left that AutoCAD would take for a control code.
 pub(super) fn literal(text: &str) -> String {
-    let text = text.replace('\\', "\\U+005C");
+    let escape = ["\\U+", "\\M+"].iter().any(|code| text.to_uppercase().contains(code));
+    let text = if escape { text.replace('\\', "\\U+005C") } else { text.to_owned() };
     if text.contains("%%") || text.contains("%<") { text.replace('%', "%%%") } else { text }
 }
 

@@ -12,8 +12,9 @@ use crate::shape::{Bounds, Path, point};
 use crate::spec::{RcBeam, Side};
 use crate::units::Length;
 
-/// More layers or legs than these are not a real beam.
+/// More layers, bars or legs than these are not a real beam.
 const MOST_LAYERS: usize = 40;
+const MOST_BARS: usize = 1000;
 const MOST_LEGS: u32 = 20;
 
 /// A beam that fits.
@@ -39,6 +40,9 @@ pub(super) fn build(spec: &RcBeam, ledger: &mut Ledger) -> Result<Member, Stop> 
         return Err(Stop::Invalid(format!("The beam has over {MOST_LAYERS} layers of bars; give fewer.")));
     }
     let rows: Vec<Row> = layers.map(|(face, index, layer)| Row::new(face, index, layer)).collect::<Result<_, _>>()?;
+    if rows.iter().map(|row| row.sizes.len()).sum::<usize>() > MOST_BARS {
+        return Err(Stop::Invalid(format!("The beam has over {MOST_BARS} bars; give fewer.")));
+    }
     let Some(largest) = rows.iter().flat_map(|row| &row.sizes).max_by(|a, b| a.diameter.total_cmp(&b.diameter)) else {
         return Err(Stop::Question(
             "What bars does the beam have? Give at least one layer, such as 3H20 bottom.".into(),
@@ -69,7 +73,7 @@ pub(super) fn build(spec: &RcBeam, ledger: &mut Ledger) -> Result<Member, Stop> 
     beam.check(ledger);
     let mut member = beam.member(ledger);
     if let Some(gap) = spec.layer_gap {
-        member.description.push(format!("Layers {gap} clear apart."));
+        member.description.push(format!("Clear gap between layers {gap}."));
     }
     beam.add_capacities(&mut member, ledger);
     Ok(member)
@@ -132,7 +136,7 @@ fn cover_and_gap(spec: &RcBeam, cage: &Cage, ledger: &mut Ledger) -> Result<(f64
     let least = concrete.rules.gap_between_layers(concrete.largest, concrete.aggregate);
     let usual =
         ledger.default("layer_gap", None, (concrete.rounded_up(least.max(concrete.largest)), "default-cover"))?;
-    within("gap between layers", usual.value, 0.0, 5.0)?;
+    within("gap between layers", usual.value, 0.0, 0.3)?;
     let mut gaps = vec![usual.value];
     while let Some(next) = gaps.last().map(|gap| gap.si() - concrete.show.step()).filter(|next| *next > -1e-9) {
         gaps.push(concrete.rounded_up(next.max(0.0)));
@@ -142,7 +146,11 @@ fn cover_and_gap(spec: &RcBeam, cage: &Cage, ledger: &mut Ledger) -> Result<(f64
     let cover = concrete.settle_cover(spec.cover, office, ledger, &|cover| cage.fit(cover, tightest))?;
     let gap: Length = widest(cover).unwrap_or(usual.value);
     let why = if gap == usual.value { String::new() } else { format!(", since they do not fit {} apart", usual.value) };
-    ledger.record("layer_gap", &gap, Assumption::cited(format!("Layers are {gap} clear apart{why}."), usual.source));
+    ledger.record(
+        "layer_gap",
+        &gap,
+        Assumption::cited(format!("The clear gap between layers is {gap}{why}."), usual.source),
+    );
     Ok((cover, gap.si()))
 }
 
@@ -225,9 +233,13 @@ impl Beam<'_> {
             member
                 .description
                 .push(format!("Flange {width} wide overall and {thickness} thick, projecting on {}.", side_name(side)));
-            let edge = if side == Side::Right { web.max.x } else { 0.0 };
-            member.measures.push(Measure::Left(point(edge, flange.min.y), point(0.0, flange.max.y)));
-            member.notes.push("Flange reinforcement is not shown.".into());
+            if side == Side::Right {
+                // A dimension on the left would have to cross the web.
+                let tip = point(flange.max.x, flange.min.y + flange.height() / 5.0);
+                member.callouts.push(Callout::new(tip, "flange t = ", Some(flange.height())));
+            } else {
+                member.measures.push(Measure::Left(flange.min, point(0.0, flange.max.y)));
+            }
         }
         member.measures.push(Measure::Below(
             web.min,
@@ -236,7 +248,7 @@ impl Beam<'_> {
         self.add_rows(&mut member, show, ledger);
         self.add_stirrups(&mut member);
         self.concrete.describe(&mut member, self.cover, "stirrup", ledger);
-        member.notes.rotate_left(usize::from(self.flange.is_some()));
+        member.notes.extend(self.flange.map(|_| "Flange reinforcement is not shown.".into()));
 
         member.add_gross_properties(None);
         for Tension { face, area, depth } in self.tension_faces() {

@@ -1,5 +1,6 @@
 //! A beam's detailing checks.
 
+use super::Rod;
 use super::beam::{Beam, Tension};
 use super::beam_layout::Face;
 use super::ledger::{Ledger, Outcome, Rule, reaches};
@@ -60,7 +61,17 @@ impl Beam<'_> {
             let found = format!("{}; at least {}", show.length(gap.max(0.0)), show.length(least));
             let keys = rules.by_code(&["cover", "layer_gap"][..], &["cover", "layer_gap", "aggregate"]);
             let fix = "Set the layers farther apart, or deepen the beam";
-            ledger.judge(rules, BETWEEN_LAYERS, Outcome::new(reaches(gap, least), found, fix, keys));
+            let mut outcome = Outcome::new(reaches(gap, least), found, fix, keys);
+            let over = |rod: &Rod, others: &[Rod]| {
+                others.iter().any(|other| (other.centre.x - rod.centre.x).abs() < rod.diameter / 2.0)
+            };
+            let staggered = rows.windows(2).any(|pair| {
+                let [(_, outer), (row, inner)] = [pair[0], pair[1]];
+                row.face != Face::Middle && row.index > 0 && !inner.iter().all(|rod| over(rod, outer))
+            });
+            outcome.provided = staggered
+                .then(|| "the inner layer's bars, drawn evenly spaced, are fixed in line with the outer ones".into());
+            ledger.judge(rules, BETWEEN_LAYERS, outcome);
         }
     }
 

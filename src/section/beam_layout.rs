@@ -119,6 +119,9 @@ impl Cage<'_> {
         let core = self.web.grown(-cover - self.concrete.link_diameter());
         let mut rows = vec![Vec::new(); self.rows.len()];
         let of_face = |face| self.rows.iter().enumerate().filter(move |(_, row)| row.face == face);
+        // With no corner bars to wrap, a corner is drawn at its true bend, which the other layers must clear.
+        let bends = [Face::Top, Face::Bottom]
+            .map(|face| if self.corner_row(face).is_some() { bend } else { self.concrete.true_bend() });
         // The level of the innermost bars' centres on each face, or of the stirrup where there are none.
         let mut innermost = [core.max.y, core.min.y];
         for (side, (face, inward)) in [(Face::Top, -1.0), (Face::Bottom, 1.0)].into_iter().enumerate() {
@@ -128,7 +131,7 @@ impl Cage<'_> {
                     let insets = row.end_radii().map(|r| seated(r, bend));
                     row.place(core, insets, &|r, offset| base + inward * clearing(r, bend, offset))
                 } else {
-                    let insets = row.end_radii().map(|r| clearing(r, bend, reach + gap + r));
+                    let insets = row.end_radii().map(|r| clearing(r, bends[side], reach + gap + r));
                     row.place(core, insets, &|r, _| base + inward * (reach + gap + r))
                 };
                 let depth_of = |rod: &Rod| (rod.centre.y - base) * inward;
@@ -139,10 +142,17 @@ impl Cage<'_> {
         let steps = of_face(Face::Middle).count() as f64 + 1.0;
         for (i, row) in of_face(Face::Middle) {
             let y = innermost[0] + (innermost[1] - innermost[0]) * (row.index as f64 + 1.0) / steps;
-            let insets = row.end_radii().map(|r| clearing(r, bend, (y - core.min.y).min(core.max.y - y)));
+            let insets = row
+                .end_radii()
+                .map(|r| clearing(r, bends[0], core.max.y - y).max(clearing(r, bends[1], y - core.min.y)));
             rows[i] = row.place(core, insets, &|_, _| y);
         }
         Layout { core, rows }
+    }
+
+    /// The outer layer of `face`, if it has a bar for each corner.
+    fn corner_row(&self, face: Face) -> Option<&Row> {
+        self.rows.iter().find(|row| row.face == face).filter(|row| row.sizes.len() > 1)
     }
 
     /// Why the bars cannot be built with the stirrup's true bend, if they cannot.
@@ -198,9 +208,10 @@ impl Cage<'_> {
     pub fn stirrups(&self, layout: &Layout) -> Stirrups {
         let (concrete, core) = (self.concrete, layout.core);
         let (wire, s) = (concrete.wire(), concrete.link_diameter());
-        let outer = |face| self.rows.iter().find(|row| row.face == face && row.sizes.len() > 1);
+
         let radii = |face| {
-            outer(face).map_or([concrete.true_bend(); 2], |row| row.end_radii().map(|r| r.max(concrete.drawn_bend())))
+            self.corner_row(face)
+                .map_or([concrete.true_bend(); 2], |row| row.end_radii().map(|r| r.max(concrete.drawn_bend())))
         };
         let (top, bottom) = (radii(Face::Top), radii(Face::Bottom));
         let mut found = Stirrups {

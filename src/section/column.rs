@@ -9,7 +9,7 @@ use super::member::closest_pair;
 use super::show::percent;
 use super::strength::Profile;
 use super::{Callout, Link, Material, Measure, Member, Rod, interaction};
-use crate::finding::Stop;
+use crate::finding::{Assumption, Stop};
 use crate::shape::{Bounds, Path, Point, point};
 use crate::spec::{Code, RcColumn};
 
@@ -55,6 +55,9 @@ pub(super) fn build(spec: &RcColumn, ledger: &mut Ledger) -> Result<Member, Stop
         )));
     }
     let spiral = spec.tie.as_ref().is_some_and(|tie| tie.spiral == Some(true));
+    if spiral && !round {
+        ledger.assumptions.push(Assumption::new("The spiral follows the column's rectangle, and is checked as a tie."));
+    }
     let stated = Stated {
         code: spec.code,
         strengths: [spec.fc, spec.fy, spec.fyt],
@@ -268,8 +271,10 @@ impl Column<'_> {
                 point(outer.max.x, member.bars[x.spaces].centre.y.midpoint(member.bars[x.spaces + 1].centre.y))
             }
             None => {
+                let gaps = (0..self.count).map(|bar| Point::towards(self.angle(bar) + PI / self.count as f64));
+                let lean = |towards: &Point| towards.dot(point(3.0, -1.0));
                 outer.centre()
-                    + Point::towards(self.angle(self.count * 2 / 3) - PI / self.count as f64) * (outer.width() / 2.0)
+                    + gaps.max_by(|a, b| lean(a).total_cmp(&lean(b))).unwrap_or_default() * (outer.width() / 2.0)
             }
         };
         let name = if self.spiral { "spiral" } else { self.concrete.rules.by_code("ties", "links") };

@@ -79,8 +79,11 @@ impl Column<'_> {
         let fix = if ratio < least { "Add bars or use larger ones" } else { "Enlarge the column or use less steel" };
         let mut outcome = Outcome::new(reaches(ratio, least) && reaches(most, ratio), found, fix, &[]);
         if rules.code == Code::En {
-            outcome.keys = &["fy"];
-            outcome.provided = Some(format!("NEd is at most {}", show.force(10.0 * steel * self.concrete.fy / 1.15)));
+            // The steel must carry a tenth of NEd, which matters only if the column could carry more than ten times its force.
+            let force = steel * self.concrete.fy / 1.15;
+            let squash = force + self.gross_area() * self.concrete.fc / 1.5;
+            outcome.keys = &["fc", "fy"];
+            outcome.provided = (10.0 * force < squash).then(|| format!("NEd is at most {}", show.force(10.0 * force)));
         }
         ledger.judge(rules, STEEL, outcome);
 

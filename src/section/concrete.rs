@@ -129,6 +129,10 @@ impl Concrete {
                 })?;
         }
 
+        if link.is_none() && (stated.bends.is_some() || stated.strengths[2].is_some()) {
+            ledger.assumptions.push(Assumption::new(format!("No {} is given, so none is drawn.", stated.link_key)));
+        }
+
         let exposure =
             ledger.settle("exposure", stated.exposure, None, (Exposure::Interior, "default-cover"), &|it| {
                 format!("The exposure is {}", word(it))
@@ -231,7 +235,7 @@ impl Concrete {
 
     pub fn check_cover(&self, cover: f64, ledger: &mut Ledger) {
         let [found, least] = [cover, self.least_cover()].map(|length| self.show.length(length));
-        let found = format!("{found}; at least {least} for exposure {}", word(&self.exposure));
+        let found = format!("{found}; at least {least} for {} exposure", word(&self.exposure));
         let fix = format!("Give {least} of cover, and enlarge the section if the bars then do not fit");
         let holds = reaches(cover, self.least_cover());
         ledger.judge(self.rules, COVER, Outcome::new(holds, found, &fix, &["cover", "exposure"]));
@@ -311,7 +315,7 @@ impl Concrete {
                 name.into(),
                 format!("{times}{}{at}", size.label),
                 String::new(),
-                format!("length {length}"),
+                format!("about {length} long"),
             ]);
         }
     }

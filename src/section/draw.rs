@@ -40,8 +40,8 @@ impl Section {
 
     /// The annotated drawing, with its notes and any failed check.
     pub fn drawing(&self) -> Drawing {
-        // No size that passes the checks is too large for the smallest scale.
-        let mut drawing = self.view(self.scales_within(LARGEST_PRINT)[0]);
+        let beyond_standard = Scale((self.member.outline.bounds().max.length() * 10.0).ceil());
+        let mut drawing = self.view(self.scales_within(LARGEST_PRINT).first().copied().unwrap_or(beyond_standard));
         let bounds = drawing.bounds();
         let (height, width) = (NOTE.0, NOTE.1.max(bounds.width() / drawing.pen()));
         let paragraph = |layer, font: Font, text: &str| {

@@ -9,7 +9,7 @@ use super::{Callout, Material, Measure, Member, Rod, Show};
 use crate::catalog::{self, FirmSections, PrecastFamily, PrecastShape, StrandLine};
 use crate::finding::{Assumption, Check, Stop, Verdict};
 use crate::rules::{Rules, strand_area};
-use crate::shape::{Point, point};
+use crate::shape::{Path, Point, point};
 use crate::spec::{Code, Fill, Precast};
 use crate::units::{INCH, Length, System, Unit};
 
@@ -156,7 +156,7 @@ fn add_rows(member: &mut Member, rows: &[Vec<Rod>], known_area: bool) {
         let (end, count) = (&row[row.len() - 1], row.len());
         let area = if known_area { show.area(resultant(row).0) } else { String::new() };
         member.schedule.push([(i + 1).to_string(), format!("{count} × {}", end.size), area, show.length(end.centre.y)]);
-        let label = format!("{count} strand{} at ", if count > 1 { "s" } else { "" });
+        let label = format!("{count} strand{}, y = ", if count > 1 { "s" } else { "" });
         member.callouts.push(Callout::new(end.centre + point(end.diameter / 2.0, 0.0), label, Some(end.centre.y)));
     }
     let counts: Vec<String> = rows.iter().map(|row| row.len().to_string()).collect();
@@ -180,7 +180,7 @@ fn add_notes(member: &mut Member, shape: &PrecastShape, spec: &Precast, ledger: 
         member.notes.push(format!("Outline from the {}.", shape.source()));
     }
     let keys = if shape.family == PrecastFamily::AashtoSlab { ", shear keys" } else { "" };
-    member.notes.push(format!("Strand heights are from the soffit. Stirrups{keys} and chamfers are not shown."));
+    member.notes.push(format!("y is measured from the soffit. Stirrups{keys} and chamfers are not shown."));
 }
 
 fn dimension(member: &mut Member, shape: &PrecastShape, rows: &[Vec<Rod>]) {
@@ -191,19 +191,24 @@ fn dimension(member: &mut Member, shape: &PrecastShape, rows: &[Vec<Rod>]) {
         let mut left: Vec<Point> =
             member.outline.solids[0].vertices.iter().map(|it| it.at).filter(|p| p.x < middle.x).collect();
         left.sort_by(|a, b| a.y.total_cmp(&b.y));
-        member.measures.extend(left.windows(2).map(|pair| Measure::Left(pair[0], pair[1])));
+        // A wide top flange has tapers too shallow to dimension legibly, so then only the upright faces are.
+        let shown = left.windows(2).filter(|pair| left.len() <= 6 || pair[0].x == pair[1].x);
+        member.measures.extend(shown.map(|pair| Measure::Left(pair[0], pair[1])));
         let web = left.iter().map(|p| middle.x - p.x).fold(f64::MAX, f64::min);
         member.callouts.push(Callout::new(point(middle.x + web, middle.y * 1.2), "web ", Some(2.0 * web)));
     }
-    if let Some(void) = member.outline.holes.last() {
-        let bounds = void.bounds();
-        let label = if void.as_circle().is_some() { "void Ø" } else { "void, web " };
-        let size = if void.as_circle().is_some() { bounds.width() } else { bounds.min.x };
-        member.callouts.push(Callout::new(point(bounds.max.x, bounds.centre().y), label, Some(size)));
-        if void.as_circle().is_none() {
-            let [low, high] = [bounds.min.y, bounds.max.y].map(|y| point(bounds.min.x, y));
-            member.measures.extend([Measure::Left(Point::default(), low), Measure::Left(low, high)]);
-        }
+    let circles: Vec<(Point, f64)> = member.outline.holes.iter().filter_map(Path::as_circle).collect();
+    if let Some(&(last, radius)) = circles.last() {
+        let centres: Vec<Point> =
+            [point(0.0, 2.0 * middle.y)].into_iter().chain(circles.iter().map(|void| void.0)).collect();
+        member.measures.extend(centres.windows(2).map(|pair| Measure::Above(pair[0], pair[1])));
+        member.callouts.push(Callout::new(last + point(radius, 0.0), "void Ø", Some(2.0 * radius)));
+        let sizes: Vec<String> = circles.iter().map(|void| member.show.number(2.0 * void.1)).collect();
+        member.notes.push(format!("Void diameters {} in, at mid-depth.", sizes.join(", ")));
+    } else if let Some(void) = member.outline.holes.first().map(Path::bounds) {
+        let [low, high] = [void.min.y, void.max.y].map(|y| point(void.min.x, y));
+        member.measures.extend([Measure::Left(Point::default(), low), Measure::Left(low, high)]);
+        member.callouts.push(Callout::new(point(2.0 * middle.x, middle.y * 0.8), "web ", Some(void.min.x)));
     }
     if let Some([first, second, ..]) = rows.first().map(Vec::as_slice) {
         member.measures.push(Measure::Below(first.centre, second.centre));

@@ -32,7 +32,8 @@ pub(super) fn rolled(spec: &Steel, firm: &FirmSections, ledger: &mut Ledger) -> 
     let mut member = Member::new(format!("{name} {}", shape.family()), Material::Steel, show, shape.outline());
     let twin = shape.twin.map(|twin| format!(" ({twin})")).unwrap_or_default();
     member.description.push(format!("{name}{twin}: steel {}.", shape.summary()));
-    member.notes.push(format!("Dimensions of {}{twin} from {}{source}.", shape.name, if own { "" } else { "the " }));
+    member.notes.push(format!("Dimensions from {}{source}.", if own { "" } else { "the " }));
+    member.notes.extend(shape.twin.map(|twin| format!("The same section as {twin}.")));
     for (note, assumed) in remarks(&name, &shape, show) {
         if assumed {
             ledger.assumptions.push(Assumption::cited(note.clone(), "steel-outlines"));
@@ -91,7 +92,7 @@ fn dimension(member: &mut Member, shape: &SteelShape) {
     let face = |x: f64, y: f64, level: f64| (point(x, level), point(y, level));
     let (bottom, top) = (face(0.0, b, 0.0), face(0.0, b, d));
     // A tapered flange has its tabulated thickness at one place only.
-    let flange_at = point(b - if shape.slope > 0.0 { shape.flange_at } else { (b - tw) / 8.0 }, d - tf);
+    let flange_at = if shape.slope > 0.0 { point(b - shape.flange_at, d - tf) } else { point(b, d - tf / 2.0) };
     let web_at = |x: f64| thickness(point(x, d * 0.45), "tw", tw);
     let (measures, mut callouts) = match shape.form {
         Form::I | Form::Channel => {
@@ -138,7 +139,10 @@ fn dimension(member: &mut Member, shape: &SteelShape) {
         }
     };
     let roots = member.outline.solids.iter().flat_map(Path::edges).filter_map(|edge| match edge {
-        Edge::Arc(arc) if (arc.radius - shape.root_radius).abs() < 1e-7 => Some(arc.at(0.5)),
+        // The end of the arc nearer mid-depth keeps a leader off the flange.
+        Edge::Arc(arc) if (arc.radius - shape.root_radius).abs() < 1e-7 => [arc.at(0.25), arc.at(0.75)]
+            .into_iter()
+            .min_by(|a, b| (a.y - middle.y).abs().total_cmp(&(b.y - middle.y).abs())),
         _ => None,
     });
     // The lower right root is clear of the flange's label; a tube's upper right corner is clear of its dimension.

@@ -146,3 +146,43 @@ fn every_citation_names_an_entry() {
         }
     }
 }
+
+#[test]
+fn side_bars_clear_a_corner_that_has_no_bar_to_wrap() {
+    let side = json!({"count": 2, "bar": "12 mm"});
+    let keys = json!({"depth": "400 mm", "cover": "30 mm", "stirrup": {"bar": "20 mm"}, "middle": vec![side; 7]});
+    let member = built(with(metric_beam(400, 3), keys)).unwrap().member;
+    let [_, inside] = member.links[0].ring.as_ref().unwrap();
+    assert!(
+        member
+            .bars
+            .iter()
+            .all(|bar| inside.encloses(bar.centre) && inside.distance(bar.centre) > bar.diameter / 2.0 - 1e-9)
+    );
+}
+
+#[test]
+fn aci_shear_is_that_of_the_hand_sum() {
+    // d = 21 in to the top bars: Vc = 2 √4000 × 14 × 21 = 37.19 kip and Vs = 0.4 × 60 × 21 / 5 = 100.8 kip.
+    let section = built(with(paper_beam(), json!({"fc": "4000 psi", "fy": "60 ksi"}))).unwrap();
+    assert_eq!(section.member.capacities[2].result, "Shear capacity φVn = 103.5 kip");
+}
+
+#[test]
+fn a_tied_columns_axial_cap_is_that_of_the_hand_sum() {
+    // Po = 0.85 × 4 × (256 - 8) + 60 × 8 = 1323.2 kip, and 0.65 × 0.8 of it is 688.1 kip.
+    let spec = json!({"kind": "rc_column", "width": "16 in", "depth": "16 in", "fc": "4 ksi", "fy": "60 ksi",
+        "bars": {"count": 8, "bar": "#9"}, "tie": {"bar": "#3"}});
+    assert!(built(spec).unwrap().member.capacities[0].result.contains("688.1 kip"));
+}
+
+#[test]
+fn drawings_set_together_share_units_and_keep_apart() {
+    let sections = [paper_beam(), column(10), metric_beam(300, 3), json!({"kind": "steel", "section": "IPE300"})]
+        .map(|spec| built(spec).unwrap());
+    let drawings = drawn_together(&sections.each_ref());
+    for (i, drawing) in drawings.iter().enumerate() {
+        assert_eq!(drawing.unit.symbol(), "in");
+        assert!(drawings[..i].iter().all(|other| !other.bounds().overlaps(drawing.bounds())));
+    }
+}

@@ -51,7 +51,7 @@ impl Block {
 
     /// Adds a row with a rule under it.
     pub fn row(&mut self, cells: &[Cell]) {
-        let mut piece = self.set(cells);
+        let mut piece = self.set(cells, 0.7);
         piece.marks.push(self.rule(0.1, Ink::PALE));
         self.add(piece);
     }
@@ -61,10 +61,10 @@ impl Block {
         for (i, paragraph) in paragraphs.iter().enumerate() {
             self.heading_if(i == 0, heading);
             let (number, indent) = (format!("{}.", i + 1), 5.5 / self.width);
-            self.add(self.set(&[
-                Cell::plain(indent, Font::Regular, &number),
-                Cell::plain(1.0 - indent, Font::Regular, paragraph),
-            ]));
+            self.add(self.set(
+                &[Cell::plain(indent, Font::Regular, &number), Cell::plain(1.0 - indent, Font::Regular, paragraph)],
+                0.0,
+            ));
         }
         self
     }
@@ -78,7 +78,7 @@ impl Block {
         Mark::lines(vec![Path::through([Point::default(), point(self.width, 0.0)])], weight, ink)
     }
 
-    fn set(&self, cells: &[Cell]) -> Picture {
+    fn set(&self, cells: &[Cell], padding: f64) -> Picture {
         let (mut marks, mut left, mut most) = (Vec::new(), 0.0, 1.0_f64);
         for cell in cells {
             let width = cell.share * self.width;
@@ -91,7 +91,7 @@ impl Block {
             }
             left += width;
         }
-        let height = most * LEADING + 0.7;
+        let height = most * LEADING + padding;
         Picture {
             size: point(self.width, height),
             marks: marks.into_iter().map(|mark| mark.placed(point(0.0, height), 1.0)).collect(),

@@ -33,38 +33,34 @@ fn pages(section: &Section) -> Result<Vec<Picture>, Stop> {
         Paper::Tabloid => point(431.8, 279.4),
     };
     let border = Bounds { min: Point::default(), max: size }.grown(-MARGIN);
-    let panel = Bounds { max: border.max - point(COLUMN + 2.0 * PADDING, 0.0), ..border }.grown(-PADDING);
-    let (scale, view) = view(section, panel)?;
-    let mut first = Picture { size, marks: Vec::new() };
-    first.paste(view, panel.min);
-    let divider = panel.max.x + PADDING;
-    first.marks.push(Mark::lines(
-        vec![Path::through([point(divider, border.min.y), point(divider, border.max.y)])],
-        0.25,
-        Ink::BLACK,
-    ));
+    let (pitch, blocks) = (COLUMN + 2.0 * PADDING, tables(section));
+    // Columns count from the right, where the title block is. The drawing takes the place of the first page's others.
+    let columns = (border.width() / pitch) as usize;
+    let overflows =
+        blocks.iter().map(|block| block.size.y).sum::<f64>() > border.height() - title_block::HEIGHT - 2.0 * PADDING;
+    let beside = if overflows { columns - 1 } else { 1 };
+    let left_of = |column: usize| border.max.x - pitch * (column + 1) as f64;
+    let panel = Bounds { max: point(left_of(beside - 1), border.max.y), ..border };
+    let (scale, view) = view(section, panel.grown(-PADDING))?;
+    let mut first = Picture { size, marks: vec![Mark::lines(vec![Path::polygon(panel.corners())], 0.25, Ink::BLACK)] };
+    first.paste(view, panel.grown(-PADDING).min);
 
-    // Columns count from the right, where the title block is. The first page has only that one.
-    let (mut pages, mut column, mut top) = (vec![first], 0, border.max.y - PADDING);
-    let columns = (border.width() / (COLUMN + 2.0 * PADDING)) as usize;
-    for block in tables(section) {
+    let (mut pages, mut column, mut top) = (vec![first], beside - 1, border.max.y - PADDING);
+    for block in blocks {
         let floor = border.min.y + PADDING + if column == 0 { title_block::HEIGHT } else { 0.0 };
         if top - block.size.y < floor {
-            if column == 0 {
-                pages.push(Picture { size, marks: Vec::new() });
-            }
+            pages.extend((column == 0).then(|| Picture { size, marks: Vec::new() }));
             (column, top) = ((column + columns - 1) % columns, border.max.y - PADDING);
         }
         top -= block.size.y;
-        let slot = (border.width() - COLUMN - 2.0 * PADDING) / (columns - 1) as f64;
-        let left = border.min.x + PADDING + slot * (columns - 1 - column) as f64;
-        pages.last_mut().expect("there is a first page").paste(block, point(left, top));
+        // A page without the drawing starts at its left border.
+        let slack = if pages.len() > 1 && column > 0 { left_of(columns - 1) - border.min.x } else { 0.0 };
+        pages.last_mut().expect("there is a first page").paste(block, point(left_of(column) + PADDING - slack, top));
     }
     let count = pages.len();
     for (i, page) in pages.iter_mut().enumerate() {
-        let block =
-            title_block::title_block(section, (i == 0).then_some(scale), [i + 1, count], COLUMN + 2.0 * PADDING);
-        page.paste(block, point(divider, border.min.y));
+        let block = title_block::title_block(section, (i == 0).then_some(scale), [i + 1, count], pitch);
+        page.paste(block, point(left_of(0), border.min.y));
         page.marks.push(Mark::lines(vec![Path::polygon(border.corners())], 0.6, Ink::BLACK));
     }
     Ok(pages)
@@ -72,7 +68,7 @@ fn pages(section: &Section) -> Result<Vec<Picture>, Stop> {
 
 /// The drawing over its notes, at the largest standard scale at which they fit `panel`.
 fn view(section: &Section, panel: Bounds) -> Result<(Scale, Picture), Stop> {
-    let notes = Block::new(panel.width()).paragraphs("Notes", &section.member.notes).whole();
+    let notes = Block::new(panel.width()).paragraphs("Notes", &notes(section)).whole();
     let room = point(panel.width(), panel.height() - notes.size.y);
     let drawings = section.scales_within(room).into_iter().map(|scale| section.view(scale));
     let fits = |drawing: &crate::drawing::Drawing| {
@@ -91,6 +87,16 @@ fn view(section: &Section, panel: Bounds) -> Result<(Scale, Picture), Stop> {
     picture.paste(view, corner);
     picture.paste(notes, Point::default());
     Ok((drawing.scale, picture))
+}
+
+/// The drawing's notes, then what else was assumed.
+fn notes(section: &Section) -> Vec<String> {
+    let mut notes = section.member.notes.clone();
+    // Where the section lies in CAD means nothing on paper.
+    let assumed = section.assumptions.iter().filter(|it| it.source.as_deref() != Some("default-drawing"));
+    let assumed: Vec<&str> = assumed.filter(|it| !notes.contains(&it.text)).map(|it| it.text.as_str()).collect();
+    notes.extend((!assumed.is_empty()).then(|| format!("Assumed: {}", assumed.join(" "))));
+    notes
 }
 
 /// Everything beside the drawing, in pieces that are not split between columns. Failed checks come first.
@@ -138,8 +144,5 @@ fn tables(section: &Section) -> Vec<Picture> {
         block.heading_if(true, &format!("Interaction diagram about {}", interaction.axis));
         block.add(plot::interaction(interaction, member.show, point(COLUMN, 72.0)));
     }
-    // Where the section lies in CAD means nothing on paper.
-    let assumed = section.assumptions.iter().filter(|it| it.source.as_deref() != Some("default-drawing"));
-    let assumed: Vec<String> = assumed.map(|it| it.text.clone()).filter(|text| !member.notes.contains(text)).collect();
-    block.paragraphs("Assumed", &assumed).pieces
+    block.pieces
 }
