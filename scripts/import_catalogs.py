@@ -177,7 +177,7 @@ def canadian_names(name: str) -> list[str]:
 def published(row: Row) -> Row:
     """The properties of a European or British row, from cm to mm."""
     ix = row["I_yy" if "I_yy" in row else "I"]
-    inertia = {"ix": ix * 1e4, "iy": row.get("I_zz", ix) * 1e4, "j": row["I_t"] * 1e4}
+    inertia = {"ix": ix * 1e4, "iy": (row.get("I_zz") or ix) * 1e4, "j": row["I_t"] * 1e4}
     return inertia | {"area": row["A"] * 100, "mass": row["mass_per_metre"]}
 
 

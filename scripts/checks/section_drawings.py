@@ -95,7 +95,7 @@ def faults(spec: Spec, files: Files) -> Iterator[str]:
     yield from (f"audit: {entry.message}" for entry in audit.errors + audit.fixes)
     if document.dxfversion != "AC1021" or document.units != UNITS.get(spec.get("units", ""), document.units):
         yield f"version {document.dxfversion}, units {document.units}"
-    space = document.modelspace()
+    space: Any = document.modelspace()
     tolerance = space.query("TEXT")[0].dxf.height * 1e-3
     edges = space.query('LWPOLYLINE CIRCLE[layer ? "S-CONC|S-STEL"]')
     outline = MultiPoint([p for edge in edges for p in line_of(edge, tolerance).coords]).convex_hull

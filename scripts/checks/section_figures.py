@@ -14,6 +14,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from json import loads
+from typing import Any
 
 from _sections import SAMPLES, Files, Spec, check_all, random_concrete
 from concreteproperties import Concrete, ConcreteSection, SteelBar, add_bar
@@ -62,9 +63,9 @@ def aci_moment(spec: Spec, shape: Polygon, bars: list[Bar], axial: float) -> flo
     fc, us = value(spec["fc"]), spec["fc"].endswith("si")
     excess = (fc / UNITS["psi"] - 4000) / 1000 if us else (fc - 28) / 7
     block = profiles.RectangularStressBlock(fc, 0.85, min(0.85, max(0.65, 0.85 - 0.05 * excess)), 0.003)
-    concrete = Concrete("concrete", 0, profiles.ConcreteLinear(30e3), "grey", block, 0)
+    concrete: Any = Concrete("concrete", 0, profiles.ConcreteLinear(30e3), "grey", block, 0)
     steel = SteelBar("steel", 0, profiles.SteelElasticPlastic(value(spec["fy"]), 200e3, 1.0), "black")
-    geometry = Geometry(shape, material=concrete)
+    geometry: Any = Geometry(shape, material=concrete)
     for x, y, area in bars:
         geometry = add_bar(geometry, area, steel, x, y, n=8)
     return abs(ConcreteSection(geometry, moment_centroid=(0, 0)).ultimate_bending_capacity(n=axial).m_x)

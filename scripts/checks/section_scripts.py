@@ -27,7 +27,8 @@ def polyline(layer: str, vertices: list[Any], closed: bool) -> Shape:
 
 
 def in_dxf(files: Files) -> Iterator[Shape]:
-    for entity in ezdxf.readfile(files["dxf"]).modelspace():
+    space: Any = ezdxf.readfile(files["dxf"]).modelspace()
+    for entity in space:
         dxf = entity.dxf
         match entity.dxftype():
             case "CIRCLE":

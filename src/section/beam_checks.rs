@@ -205,6 +205,6 @@ impl Beam<'_> {
                 (false, "Give the layers matching counts, or move the bars to clear the legs");
         }
         ledger.judge(rules, LEG_SPACING, outcome);
-        concrete.check_hooks(&stirrups.links, ledger);
+        concrete.check_hooks(&stirrups.links, &self.drawn.rows.concat(), ledger);
     }
 }

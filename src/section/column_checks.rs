@@ -68,7 +68,7 @@ impl Column<'_> {
             let found = format!("The ties {} {needs}", if unheld { "do not keep" } else { "keep" });
             ledger.judge(rules, SUPPORT, Outcome::new(!unheld, found, "Add cross-ties", &["cover", "tie.cross_ties"]));
         }
-        concrete.check_hooks(&member.links, ledger);
+        concrete.check_hooks(&member.links, &member.bars, ledger);
     }
 
     fn check_steel(&self, ledger: &mut Ledger) {

@@ -241,8 +241,8 @@ impl Concrete {
         ledger.judge(self.rules, COVER, Outcome::new(holds, found, &fix, &["cover", "exposure"]));
     }
 
-    /// Checks that the hooks of `links`, the outermost first, end inside the cage.
-    pub fn check_hooks(&self, links: &[Link], ledger: &mut Ledger) {
+    /// Checks that the hooks of `links`, the outermost first, end inside the cage and miss the `bars`.
+    pub fn check_hooks(&self, links: &[Link], bars: &[Rod], ledger: &mut Ledger) {
         let Some([outside, _]) = links.first().and_then(|link| link.ring.as_ref()) else { return };
         let tips: Vec<Point> = links.iter().flat_map(|link| link.tips.clone()).collect();
         if tips.is_empty() {
@@ -255,7 +255,13 @@ impl Concrete {
         let found = format!("135° hooks with a {bend} inside bend diameter and {tail} tails {ending}");
         let fix =
             if tabled { "Use a smaller link or a larger section" } else { "The table ends at #8; use smaller links" };
-        ledger.judge(self.rules, HOOKS, Outcome::new(inside && tabled, found, fix, &["cover"]));
+        let mut outcome = Outcome::new(inside && tabled, found, fix, &["cover"]);
+        let crossed = |bar: &Rod| {
+            links.iter().flat_map(|link| &link.strokes).any(|line| line.distance(bar.centre) < 0.45 * bar.diameter)
+        };
+        outcome.provided =
+            bars.iter().any(crossed).then(|| "the bar that a hook crosses as drawn is moved aside to clear it".into());
+        ledger.judge(self.rules, HOOKS, outcome);
     }
 
     /// Whether the request gave the strengths that capacities need.

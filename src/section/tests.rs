@@ -186,3 +186,13 @@ fn drawings_set_together_share_units_and_keep_apart() {
         assert!(drawings[..i].iter().all(|other| !other.bounds().overlaps(drawing.bounds())));
     }
 }
+
+#[test]
+fn a_hook_that_crosses_a_bar_is_no_plain_pass() {
+    // A #4 hook round a #8 bar clears the next one from √2 (1 + 0.5) = 2.12 in centres.
+    let hooks = |count: u32| {
+        let keys = json!({"code": "ACI318-19", "top": [{"count": count, "bar": "#8"}]});
+        verdict(&built(with(paper_beam(), keys)).unwrap(), "Hooks")
+    };
+    assert_eq!([hooks(4), hooks(5)], [Verdict::Pass, Verdict::Conditional]);
+}

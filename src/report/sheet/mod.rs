@@ -47,7 +47,7 @@ fn pages(section: &Section) -> Result<Vec<Picture>, Stop> {
 
     let (mut pages, mut column, mut top) = (vec![first], beside - 1, border.max.y - PADDING);
     for block in blocks {
-        let floor = border.min.y + PADDING + if column == 0 { title_block::HEIGHT } else { 0.0 };
+        let floor = border.min.y + PADDING + if column == 0 || pages.len() == 1 { title_block::HEIGHT } else { 0.0 };
         if top - block.size.y < floor {
             pages.extend((column == 0).then(|| Picture { size, marks: Vec::new() }));
             (column, top) = ((column + columns - 1) % columns, border.max.y - PADDING);
@@ -128,9 +128,14 @@ fn tables(section: &Section) -> Vec<Picture> {
         let font = if i == 0 { Font::Bold } else { Font::Regular };
         block.row(&[0, 1, 2, 3].map(|i| Cell::plain([0.23, 0.3, 0.16, 0.31][i], font, &row[i])));
     }
-    for (i, figure) in member.properties.iter().enumerate() {
+    let (left, right) = member.properties.split_at(member.properties.len().div_ceil(2));
+    for (i, figure) in left.iter().enumerate() {
         block.heading_if(i == 0, "Properties");
-        block.row(&[Cell::plain(0.53, Font::Regular, figure.name), Cell::plain(0.47, Font::Regular, &figure.text)]);
+        let pairs = [figure].into_iter().chain(right.get(i)).zip([[0.29, 0.17], [0.34, 0.2]]);
+        let cells = pairs.flat_map(|(it, [name, value])| {
+            [Cell::plain(name, Font::Regular, it.name), Cell::plain(value, Font::Regular, &it.text)]
+        });
+        block.row(&cells.collect::<Vec<_>>());
     }
     check_rows(&mut block, "Checks", false);
     for (i, working) in member.capacities.iter().enumerate() {
