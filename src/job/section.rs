@@ -1,13 +1,10 @@
 //! A section's files.
 
-use rayon::prelude::*;
-
 use super::{Checked, Format, Offer, Subject};
 use crate::finding::Stop;
-use crate::section::Section;
-use crate::shape::Point;
+use crate::section::{Section, drawn_together};
 use crate::store::OutputFile;
-use crate::{drawing, export, report};
+use crate::{export, report};
 
 /// The content of one of a section's files, other than its spec.
 pub(super) fn file(section: &Section, format: Format) -> Result<Vec<u8>, Stop> {
@@ -30,15 +27,10 @@ pub fn combined(checked: &[&Checked], stem: &str, formats: &[Format]) -> Result<
         Subject::Frame(_) => None,
     });
     let sections: Vec<_> = sections.collect();
-    let Some(first) = sections.first() else { return Ok(Vec::new()) };
-    let dxf = || {
-        // One drawing has one unit, so every section is drawn in the first one's.
-        let drawn =
-            |&section: &&Section| Section { units: first.units, origin: Point::default(), ..section.clone() }.drawing();
-        let mut drawings: Vec<_> = sections.par_iter().map(drawn).collect();
-        drawing::arrange(&mut drawings);
-        export::dxf(&drawings)
-    };
+    if sections.is_empty() {
+        return Ok(Vec::new());
+    }
+    let dxf = || export::dxf(&drawn_together(&sections));
     let (dxf, pdf) = rayon::join(
         || formats.contains(&Format::Dxf).then(dxf),
         || formats.contains(&Format::Pdf).then(|| report::sheets(&sections)).transpose(),

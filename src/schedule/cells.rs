@@ -9,7 +9,9 @@ use crate::units::{Dimension, Unit};
 
 /// The longest cell that is read, in bytes.
 const LONGEST: usize = 300;
-const BAR_WORDS: &str = "t h y r n d hd ha b db tmt tor ø dia diam phi # no nos x × - . ( ) of bars bar mm";
+/// Letters that name a bar's type before its size. After it, a T or a B names a face.
+const PREFIXES: &str = "t h y r n d hd ha b db";
+const BAR_WORDS: &str = "tmt tor ø dia diam phi # no nos x × - . ( ) of bars bar mm";
 const LINK_WORDS: &str =
     "@ at / , c o oc cc ctrs crs centres centers pitch links link stirrups ties tie hoops ligs closed";
 const LEG_WORDS: &str = "l leg legs legged";
@@ -57,12 +59,18 @@ impl<'a> Cell<'a> {
     /// The text with its roles marked in place, provided that every other atom is one of `words`.
     fn marked(self, words: &[&str]) -> Result<String, Fault> {
         let (mut marked, mut end) = (String::new(), 0);
-        for (atom, tags) in self.atoms.iter().zip(&self.tags) {
+        for (at, (atom, tags)) in self.atoms.iter().zip(&self.tags).enumerate() {
             let typed = &self.text[atom.span.start.max(end)..atom.span.end];
             marked += &self.text[end..atom.span.start.max(end)];
             end = atom.span.end;
             let Some(tags) = tags else {
-                if !matches!(atom.kind, Kind::Unit(_)) && !words.iter().any(|words| atom.is(words)) {
+                let sized = self.tags.get(at + 1 + usize::from(self.is(at + 1, "-")));
+                let prefix = atom.is(PREFIXES) && matches!(sized, Some(Some(tags)) if tags.starts_with("bars"));
+                if !matches!(atom.kind, Kind::Unit(_))
+                    && !atom.is("\t")
+                    && !prefix
+                    && !words.iter().any(|words| atom.is(words))
+                {
                     return Err(format!("I do not know what {:?} means there", typed.trim()));
                 }
                 marked += typed;
@@ -100,6 +108,7 @@ impl<'a> Cell<'a> {
             "cover" => "clr clear",
             "spacing" => LINK_WORDS,
             "legs" => LEG_WORDS,
+            "width" | "depth" if tags.len() == 2 => "d deep dp w wide",
             _ => "",
         };
         self.marked(&[SIZE_WORDS, own])
@@ -110,6 +119,16 @@ impl<'a> Cell<'a> {
         match (self.has("ø dia diam diameter round"), self.has("sq square")) {
             (true, _) => self.values(&["diameter"]),
             (_, true) => self.values(&["square"]),
+            _ if self.has("d deep dp w wide") => {
+                // As in `600D x 300W`, which overrides the heading's order.
+                let side = |at: usize| {
+                    [("d deep dp", "depth"), ("w wide", "width")].into_iter().find(|(words, _)| self.is(at + 1, words))
+                };
+                match self.numbers(0..self.atoms.len()).into_iter().map(side).collect::<Vec<_>>()[..] {
+                    [Some((_, first)), Some((_, second))] if first != second => self.values(&[first, second]),
+                    _ => Err("it needs two sizes, as in 300W x 600D".into()),
+                }
+            }
             _ => self.values(&tags),
         }
     }
@@ -133,8 +152,8 @@ impl<'a> Cell<'a> {
         let face = matches!(part, Part::Top | Part::Bottom);
         let each = part == Part::EachFace || self.has("ef each per") || self.text.to_lowercase().contains("e.f");
         let (role, own_words) = match part {
-            Part::Top => ("bars top", "top in layers layer rows"),
-            Part::Bottom => ("bars bottom", "bottom bot btm in layers layer rows"),
+            Part::Top => ("bars top", "top t in layers layer rows"),
+            Part::Bottom => ("bars bottom", "bottom bot btm b in layers layer rows"),
             Part::Main => ("bars", "vert verticals main total"),
             _ => (if each { "bars side each" } else { "bars side" }, "ef e f each per face side total"),
         };
@@ -163,8 +182,10 @@ impl<'a> Cell<'a> {
             if start > 0 && !face || plus && layer > 1 {
                 return Err("only the outer layer of a beam's top or bottom can hold bars of two sizes".into());
             }
-            if plus && size_now == last_size {
-                return Err("that may be one layer or two; add the bars up, or write two layers as 3H20 / 2H20".into());
+            if plus && (size_now == last_size || self.is(start - 1, ",")) {
+                return Err(
+                    "that may be one layer or two; write one as 5H20 or 3H20 + 2H16, and two as 3H20 / 2H20".into()
+                );
             }
             layer = labelled.unwrap_or(layer + u8::from(start > 0 && !plus));
             let place = ["", "second", "third"]

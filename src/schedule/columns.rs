@@ -143,7 +143,14 @@ fn role(words: &[String]) -> Option<Role> {
     let under = ["size", "section", "dimensions"].into_iter().filter_map(|above| spelt.strip_prefix(above));
     let plain =
         [spelt.as_str()].into_iter().chain(under).find_map(|spelt| ROLES.iter().find(|row| among(row.2, spelt)));
-    plain.map(|row| row.0).or_else(|| steel(&kept))
+    // British offices call the layers T1, T2, B1 and B2.
+    let spelt_out = |(at, word): (usize, &&'_ str)| match (*word, kept.get(at + 1)) {
+        ("t", Some(&("1" | "2" | "3"))) => "top".to_owned(),
+        ("b", Some(&("1" | "2" | "3"))) => "bottom".to_owned(),
+        (word, _) => word.to_owned(),
+    };
+    let words: Vec<_> = kept.iter().enumerate().map(spelt_out).collect();
+    plain.map(|row| row.0).or_else(|| steel(&words.iter().map(String::as_str).collect::<Vec<_>>()))
 }
 
 fn steel(words: &[&str]) -> Option<Role> {
@@ -330,7 +337,7 @@ impl fmt::Display for Part {
         f.write_str(match self {
             Self::Top => "top bars",
             Self::Bottom => "bottom bars",
-            Self::Side => "side bars",
+            Self::Side => "side bars of both faces together",
             Self::EachFace => "side bars on each face",
             Self::Main => "column bars",
             Self::Links => "stirrups or ties",

@@ -10,12 +10,16 @@ const LARGEST_PRINT: Point = point(126.0, 126.0);
 /// The height of notes, and the least width to which they wrap, in mm of paper.
 const NOTE: (f64, f64) = (2.0, 115.0);
 
-/// The drawings of `sections` side by side, all in the units of the first.
+/// The drawings of `sections` side by side, at one scale and in the units of the first.
 pub fn drawn_together(sections: &[&Section]) -> Vec<Drawing> {
-    let redrawn = |section: &&Section| {
-        Section { units: sections[0].units, origin: Point::default(), ..(*section).clone() }.drawing()
-    };
-    let mut drawings: Vec<Drawing> = sections.iter().map(redrawn).collect();
+    let redrawn =
+        |section: &&Section| Section { units: sections[0].units, origin: Point::default(), ..(*section).clone() };
+    let sections: Vec<Section> = sections.iter().map(redrawn).collect();
+    // They are plotted together, so all take the scale that the middle one in size would have alone.
+    let mut scales: Vec<Scale> = sections.iter().map(Section::own_scale).collect();
+    scales.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut drawings: Vec<Drawing> =
+        sections.iter().map(|section| section.drawing_at(scales[scales.len() / 2])).collect();
     drawing::arrange(&mut drawings);
     drawings
 }
@@ -40,8 +44,16 @@ impl Section {
 
     /// The annotated drawing, with its notes and any failed check.
     pub fn drawing(&self) -> Drawing {
+        self.drawing_at(self.own_scale())
+    }
+
+    fn own_scale(&self) -> Scale {
         let beyond_standard = Scale((self.member.outline.bounds().max.length() * 10.0).ceil());
-        let mut drawing = self.view(self.scales_within(LARGEST_PRINT).first().copied().unwrap_or(beyond_standard));
+        self.scales_within(LARGEST_PRINT).first().copied().unwrap_or(beyond_standard)
+    }
+
+    fn drawing_at(&self, scale: Scale) -> Drawing {
+        let mut drawing = self.view(scale);
         let bounds = drawing.bounds();
         let (height, width) = (NOTE.0, NOTE.1.max(bounds.width() / drawing.pen()));
         let paragraph = |layer, font: Font, text: &str| {

@@ -42,6 +42,9 @@ impl Row {
     pub fn cell(&self, column: usize) -> Result<&str, String> {
         match self.cells.get(column).map_or("", String::as_str) {
             DATE => Err("the spreadsheet has turned this cell into a date; format it as text and type it again".into()),
+            cell @ ("#DIV/0!" | "#N/A" | "#NAME?" | "#NULL!" | "#NUM!" | "#REF!" | "#VALUE!") => {
+                Err(format!("its formula gives {cell}; correct that in the spreadsheet"))
+            }
             cell if cell.contains(char::REPLACEMENT_CHARACTER) => {
                 Err(format!("{cell:?} is not UTF-8 text; save the file as \"CSV UTF-8\" or as XLSX"))
             }
@@ -99,7 +102,9 @@ pub fn read_sheets(name: &str, bytes: &[u8], headings: &dyn Fn(&[String]) -> usi
 
 fn row<'a>(number: usize, cells: impl Iterator<Item = &'a str>) -> Option<Row> {
     let blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
-    let mut cells: Vec<_> = cells.map(|cell| cell.trim_matches(blank).to_owned()).collect();
+    // East Asian keyboards type full-width digits and brackets. Unicode's own folding would also turn 1½ into 11/2.
+    let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    let mut cells: Vec<String> = cells.map(|cell| cell.trim_matches(blank).chars().map(narrow).collect()).collect();
     cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
     Some(Row { number, cells })
 }

@@ -48,9 +48,10 @@ fn other_layouts_give_the_same_beam() {
     let clean = specs("Mark,b (mm),h (mm),Top bars,Bottom bars,Links\nB1,300,600,2H16,4H25 / 2H20,H10 @ 200");
     assert_eq!(clean[0]["bottom"], json!([h(4, 25), h(2, 20)]));
     for table in [
-        "BEAM SCHEDULE, LEVEL 2\n\nBeam;Size;Top;Btm;Stirrups\n\nLEVEL 2\nB1;300x600;2-H16;4-H25/2-H20;H10-200\nTotal;1",
+        "BEAM SCHEDULE, LEVEL 2\n\nBeam;Size;Top;Btm;Stirrups\n\nLEVEL 2\nB1;600Dx300W;2-H16;4-H25/2-H20;H10-200\nTotal;1",
         "No.\tBeam mark\tD x B\ttop_reinf\tBot. layer 1\tBot. layer 2\tLink size\tLink spacing\n1\tB1\t600 × 300\t2H16\t4H25\t2H20\tH10\t200",
         "Mark,Size,,Top bars,,Bottom bars,Links,\n,b,h,No.,Dia,,Size,Spacing\nB1,300,600,2,H16,4H25 (B1) + 2H20 (B2),H10,200 c/c",
+        "Mark,b（mm）,h（mm）,T1,B1,B2,Links\nB1,３００,600,2H16,4H25,2H20,H10@200",
         "Ref|Width|Depth|Top|Bottom|Links\n|mm|mm|||\nB1|300,0|600,0|2 No. H16|\"4H25\n2H20\"|H10 at 200 crs",
     ] {
         assert_eq!(specs(table), clean, "{table}");
@@ -87,6 +88,8 @@ fn what_could_be_misread_is_a_question() {
     for (row, cause) in [
         ("B1,300x600,3H20 + 3H20,H10@200,", "one layer or two"),
         ("B1,300x600,3H20 bundled,H10@200,", "bundled"),
+        ("B1,300x600,4H25 T / 2H20 B,H10@200,", "what \"T\" means"),
+        ("B1,300x600,\"3H20, 2H16\",H10@200,", "one layer or two"),
         ("B1,300x600,H20,H10@200,", "count and a size"),
         ("B1,300x600,3H20,H10@100/200,", "one size and spacing"),
         ("B1,300x600,3H20,2H10@200,", "one size and spacing"),
