@@ -30,7 +30,7 @@ def verdict(case: corpus.Json, intent: str, result: Any) -> str:
 
 def main() -> None:
     cases = [json.loads(line) for path in sys.argv[1:] for line in Path(path).read_text("utf-8").splitlines()]
-    given = [corpus.Case(case["id"], "", case["text"], case.get("from")) for case in cases]
+    given = [corpus.Case(case["id"], "other", case["text"], case.get("from")) for case in cases]
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for case, seen in zip(cases, corpus.through_corbel(given, "read")[1], strict=True):
         found = verdict(case, seen["intent"], seen["result"])

@@ -45,7 +45,7 @@ pub struct Agent {
 impl Agent {
     /// Loads the quick model, downloading it on the first run.
     pub fn open(home: &Home, options: &Options, progress: Watcher) -> Result<Self, Stop> {
-        Ok(Self { labeller: Labeller::new(Quick::open(home, options.offline, progress)?)? })
+        Ok(Self { labeller: Labeller(Quick::open(home, options.offline, progress)?) })
     }
 
     /// Reads `text` as a new request or as a change to `from`.

@@ -68,7 +68,7 @@ pub fn export(models: &[&Pinned], home: &Home, path: &Path, progress: Watcher) -
     store::write_with(path, |out| fill(out).map_err(|error| failure("write", path, &error)))
 }
 
-/// The quick model travels as published, so that any release can merge its adapter; the agent model as prepared.
+/// The quick model travels as published, so that any release can prepare it with its adapter; the agent model as prepared.
 fn carried_files(model: &Pinned, home: &Home, progress: Watcher) -> Option<Vec<(PinnedFile, PathBuf)>> {
     if model.is_quick() {
         let sound = |file: &PinnedFile| {

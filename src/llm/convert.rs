@@ -11,20 +11,20 @@ use candle_core::{Context, DType, Device, Error, Result, Tensor, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::Watcher;
+use super::{Quick, Watcher};
 use super::bpe::Tables;
 use super::engine::Stored;
 use super::gguf::{self, Planned, Setting};
 
-/// A layer's matrices: the adapter's name, Hugging Face's and GGUF's.
-const MATRICES: [[&str; 3]; 7] = [
-    ["q", "self_attn.q_proj", "attn_q"],
-    ["k", "self_attn.k_proj", "attn_k"],
-    ["v", "self_attn.v_proj", "attn_v"],
-    ["o", "self_attn.o_proj", "attn_output"],
-    ["gate", "mlp.gate_proj", "ffn_gate"],
-    ["up", "mlp.up_proj", "ffn_up"],
-    ["down", "mlp.down_proj", "ffn_down"],
+/// A layer's matrices: Hugging Face's name and GGUF's.
+const MATRICES: [[&str; 2]; 7] = [
+    ["self_attn.q_proj", "attn_q"],
+    ["self_attn.k_proj", "attn_k"],
+    ["self_attn.v_proj", "attn_v"],
+    ["self_attn.o_proj", "attn_output"],
+    ["mlp.gate_proj", "ffn_gate"],
+    ["mlp.up_proj", "ffn_up"],
+    ["mlp.down_proj", "ffn_down"],
 ];
 /// Rows that are converted at a time.
 const SLICE: usize = 1024;
@@ -35,7 +35,7 @@ pub type Files = HashMap<String, PathBuf>;
 /// What to make.
 #[derive(Clone, Copy)]
 pub enum Recipe<'a> {
-    /// The quick model: the layers that this adapter tunes, with it merged in, at 8 bits.
+    /// The quick model: the first layers and this adapter, at 8 bits.
     Labeller(&'a [u8]),
     /// The whole model, with its large matrices of this kind.
     Writer(GgmlDType),
@@ -85,13 +85,7 @@ pub fn convert(files: &Files, recipe: Recipe, out: &mut File, task: &str, watche
         }
         Recipe::Writer(kind) => (None, kind),
     };
-    let depth = match &adapter {
-        Some(adapter) => (0..).take_while(|layer| adapter.contains_key(&format!("layers.{layer}.q.a"))).count() as u32,
-        None => config.num_hidden_layers,
-    };
-    if !(1..=config.num_hidden_layers).contains(&depth) {
-        bail!("the adapter tunes {depth} layers of {}", config.num_hidden_layers);
-    }
+    let depth = if adapter.is_some() { Quick::DEPTH } else { config.num_hidden_layers };
 
     let mut tensors = Vec::new();
     for layer in 0..depth {
@@ -102,29 +96,24 @@ pub fn convert(files: &Files, recipe: Recipe, out: &mut File, task: &str, watche
             let (theirs, ours) = names(theirs, ours);
             tensors.push(Planned::words(&ours, shards.vector(&theirs)?));
         }
-        for [short, theirs, ours] in MATRICES {
-            let factor = |adapter: &HashMap<String, Tensor>, part: &str| {
-                let name = format!("layers.{layer}.{short}.{part}");
-                adapter.get(&name).with_context(|| format!("the adapter has no {name}"))?.to_dtype(DType::F32)
-            };
-            let tuning = adapter.as_ref().map(|adapter| Ok::<_, Error>((factor(adapter, "b")?, factor(adapter, "a")?)));
+        for [theirs, ours] in MATRICES {
             // Keys and values are a small part of the weights, and the part that suffers most at 4 bits.
-            let kind = if matches!(short, "k" | "v") { GgmlDType::Q8_0 } else { kind };
-            tensors.push(shards.matrix(names(theirs, ours), kind, true, tuning.transpose()?)?);
+            let kind = if matches!(ours, "attn_k" | "attn_v") { GgmlDType::Q8_0 } else { kind };
+            tensors.push(shards.matrix(names(theirs, ours), kind, true)?);
         }
     }
     // Both pinned models take their logits from the embeddings, which then need panels.
     let names = ("model.embed_tokens.weight".into(), "token_embd.weight".into());
-    tensors.push(shards.matrix(names, GgmlDType::Q8_0, adapter.is_none(), None)?);
+    tensors.push(shards.matrix(names, GgmlDType::Q8_0, adapter.is_none())?);
 
     let tokenizer: TokenizerFile = read_json(files, "tokenizer.json")?;
     tensors.extend(tables(&tokenizer).plan());
     let mut settings = settings(&config, depth);
     if let Some(adapter) = &adapter {
-        let mut extras: Vec<_> = adapter.iter().filter(|(name, _)| !name.starts_with("layers.")).collect();
+        let mut extras: Vec<_> = adapter.iter().collect();
         extras.sort_by_key(|(name, _)| *name);
         for (name, tensor) in extras {
-            tensors.push(Planned::words(name, floats(tensor)?));
+            tensors.push(adapted(name, tensor)?);
         }
     } else {
         tensors.push(Planned::words("output_norm.weight", shards.vector("model.norm.weight")?));
@@ -134,6 +123,19 @@ pub fn convert(files: &Files, recipe: Recipe, out: &mut File, task: &str, watche
         settings.push(("tokenizer.chat_template".into(), Setting::Text(chat_template(files)?)));
     }
     gguf::write(out, settings, &tensors, task, watcher)
+}
+
+/// Plans one of the adapter's tensors: a vector as it is, a matrix at 8 bits.
+fn adapted<'a>(name: &str, tensor: &Tensor) -> Result<Planned<'a>> {
+    let Ok((rows, columns)) = tensor.dims2() else { return Ok(Planned::words(name, floats(tensor)?)) };
+    let (kind, in_panels) = (GgmlDType::Q8_0, name.ends_with(".weight"));
+    if !columns.is_multiple_of(32) || in_panels && !rows.is_multiple_of(32) {
+        bail!("the adapter's {name} is {rows} by {columns}, which is not in steps of 32");
+    }
+    let stored = Stored::quantized(&floats(tensor)?, columns, kind)?;
+    let stored = if in_panels { stored.into_panels()? } else { stored };
+    let write = Box::new(move |out: &mut dyn Write| Ok(out.write_all(stored.bytes())?));
+    Ok(Planned { name: name.into(), kind, rows, columns, in_panels, write })
 }
 
 fn settings(config: &Config, depth: u32) -> Vec<(String, Setting)> {
@@ -194,13 +196,12 @@ impl Shards<'_> {
         floats(&self.map()?.get(name)?.load(&Device::Cpu)?)
     }
 
-    /// Plans a quantized matrix, with the product of `tuning` added to it.
+    /// Plans a quantized matrix.
     fn matrix(
         &self,
         names: (String, String),
         kind: GgmlDType,
         in_panels: bool,
-        tuning: Option<(Tensor, Tensor)>,
     ) -> Result<Planned<'_>> {
         let (theirs, name) = names;
         let [rows, columns] = *self.map()?.get(&theirs)?.shape() else { bail!("{theirs} is not a matrix") };
@@ -211,10 +212,6 @@ impl Shards<'_> {
                 let row_bytes = view.data().len() / rows;
                 let bytes = &view.data()[first * row_bytes..][..count * row_bytes];
                 let slice = Tensor::from_raw_buffer(bytes, view.dtype().try_into()?, &[count, columns], &Device::Cpu)?;
-                let mut slice = slice.to_dtype(DType::F32)?;
-                if let Some((b, a)) = &tuning {
-                    slice = (slice + b.narrow(0, first, count)?.matmul(a)?)?;
-                }
                 let stored = Stored::quantized(&floats(&slice)?, columns, kind)?;
                 out.write_all(if in_panels { stored.into_panels()? } else { stored }.bytes())?;
             }

@@ -14,6 +14,7 @@ mod install;
 mod inventory;
 mod manifest;
 mod quick;
+mod tagger;
 mod vocabulary;
 mod writer;
 

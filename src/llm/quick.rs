@@ -1,4 +1,4 @@
-//! The quick model: the first layers of a small language model, tuned to label a request in one pass.
+//! The quick model: the first layers of a small language model, and our adapter, which scores their states.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -6,15 +6,16 @@ use std::path::Path;
 use candle_core::Device;
 
 use super::convert::Recipe;
-use super::engine::{Kernels, Network, Pass, Stored, row};
+use super::engine::{Kernels, Network, Pass, rows};
 use super::gguf::{Gguf, first_line};
 use super::install::Prepared;
 use super::manifest::Pinned;
+use super::tagger::Tagger;
 use super::{Watcher, bpe, checksum};
 use crate::finding::Stop;
 use crate::store::{Home, failure};
 
-/// The tuning that is merged into the base weights.
+/// The weights that we trained.
 pub(super) struct Adapter {
     bytes: Cow<'static, [u8]>,
     sha256: Cow<'static, str>,
@@ -46,16 +47,20 @@ pub struct Quick {
     file: Gguf,
     network: Network,
     tables: bpe::Mapped,
-    features: Stored,
+    tagger: Tagger,
 }
 
 impl Quick {
     /// The length of a token's state.
     pub const WIDTH: usize = 576;
+    /// How many of the base model's layers are run.
+    pub(super) const DEPTH: u32 = 6;
+    /// `<|im_start|>`, which takes the attention that has nowhere else to go.
+    const FIRST_TOKEN: u32 = 1;
     /// The most tokens in one pass.
     pub const MOST_TOKENS: usize = 2048;
 
-    /// Maps the model. The first call downloads its base, unless `offline`, and merges the adapter into it.
+    /// Maps the model. The first call downloads its base, unless `offline`, and quantizes it with the adapter.
     pub fn open(home: &Home, offline: bool, progress: Watcher) -> Result<Self, Stop> {
         Adapter::chosen()?.prepared().open(home, offline, progress, &Self::load)
     }
@@ -67,12 +72,7 @@ impl Quick {
 
     fn load(file: Gguf) -> candle_core::Result<Self> {
         let (network, tables) = (Network::load(&file, &Device::Cpu)?, bpe::Mapped::open(&file)?);
-        let flat = file.tensor("features")?;
-        if !flat.columns.is_multiple_of(Self::WIDTH) {
-            candle_core::bail!("the adapter's features are not {} wide", Self::WIDTH);
-        }
-        let features = Stored { rows: flat.columns / Self::WIDTH, columns: Self::WIDTH, ..flat };
-        Ok(Self { file, network, tables, features })
+        Ok(Self { tagger: Tagger::load(&file)?, file, network, tables })
     }
 
     /// Appends the tokens of one already split piece of text, such as `" beam"`. None is a control token.
@@ -80,11 +80,14 @@ impl Quick {
         bpe::encode(piece.as_bytes(), self.tables.bytes(), self.tables.merges(), out);
     }
 
-    /// Each token's state after the last layer, [`Self::WIDTH`] numbers with a root mean square of 1.
-    ///
-    /// Every token sees all the others, except that the first sees only itself. `features` names, for each token, the
-    /// rows of the adapter's `features` that are added to its embedding.
-    pub fn states(&self, tokens: &[u32], features: &[Vec<u16>]) -> Result<Vec<f32>, Stop> {
+    /// What the adapter reads, twice [`Self::WIDTH`] numbers for each of `pieces`: the state of its last token, then
+    /// the sum of its tokens' embeddings. Each half has a root mean square of 1.
+    pub fn states(&self, pieces: &[&str]) -> Result<Vec<f32>, Stop> {
+        let (mut tokens, mut ends) = (vec![Self::FIRST_TOKEN], vec![1]);
+        for piece in pieces {
+            self.encode(piece, &mut tokens);
+            ends.push(tokens.len());
+        }
         if tokens.len() > Self::MOST_TOKENS {
             return Err(Stop::Declined(format!(
                 "The request is {} tokens long, and Corbel reads {} at once. Shorten it to what describes one member \
@@ -93,24 +96,28 @@ impl Quick {
                 Self::MOST_TOKENS
             )));
         }
-        let pass = || {
-            let mut states = self.network.embed(tokens)?;
-            for (state, features) in states.chunks_exact_mut(Self::WIDTH).zip(features) {
-                for feature in features {
-                    state.iter_mut().zip(row(&self.features, usize::from(*feature))?).for_each(|(sum, x)| *sum += x);
-                }
-            }
-            Pass::new(Kernels::chosen()).label(&self.network, &mut states).map(|()| states)
-        };
-        pass().map_err(|error| {
+        let (kernels, width) = (Kernels::chosen(), Self::WIDTH);
+        let embedded = self.running(self.network.embed(&tokens))?;
+        let (mut states, mut joined) = (embedded.clone(), vec![0.0; pieces.len() * 2 * width]);
+        self.running(Pass::new(kernels).states(&self.network, &mut states))?;
+        for (joined, span) in joined.chunks_exact_mut(2 * width).zip(ends.windows(2)) {
+            let (state, sum) = joined.split_at_mut(width);
+            state.copy_from_slice(&states[(span[1] - 1) * width..][..width]);
+            embedded[span[0] * width..span[1] * width].chunks_exact(width).for_each(|x| rows::add(kernels, sum, x));
+            rows::normalize(kernels, sum, &[1.0; Self::WIDTH], 1e-9);
+        }
+        Ok(joined)
+    }
+
+    /// The adapter's scores for each of `pieces`. `features` names, for each, rows of the adapter's feature table.
+    pub fn scores(&self, pieces: &[&str], features: &[&[u16]]) -> Result<Vec<Vec<f32>>, Stop> {
+        self.running(self.tagger.scores(self.states(pieces)?, features))
+    }
+
+    fn running<T>(&self, result: candle_core::Result<T>) -> Result<T, Stop> {
+        result.map_err(|error| {
             let (path, cause) = (self.file.path.display(), first_line(&error));
             Stop::Failed(format!("The model in {path} cannot be run: {cause}. Run `corbel doctor`."))
         })
-    }
-
-    /// The adapter's tensor `head.NAME`, flattened by rows. `name` may include `head.`. Empty if there is none.
-    pub fn head(&self, name: &str) -> Vec<f32> {
-        let name = format!("head.{}", name.strip_prefix("head.").unwrap_or(name));
-        self.file.tensor(&name).and_then(|tensor| row(&tensor, 0)).unwrap_or_default()
     }
 }

@@ -9,12 +9,10 @@ use super::view;
 use crate::finding::Stop;
 use crate::llm::Quick;
 
-/// `<|im_start|>`, which the adapter was trained to have first.
-const FIRST_TOKEN: u32 = 1;
 /// Roles less likely than this are not kept.
 const NEGLIGIBLE: f32 = 0.003;
-/// The longest request that is read, in tokens. The corpus has few over half of this.
-const MOST_TOKENS: usize = 1024;
+/// The longest request that is read, in words, numbers and marks. The corpus has few over half of this.
+const MOST_ATOMS: usize = 1024;
 
 /// What a number, or a run of words, may be.
 #[derive(Clone, Debug)]
@@ -34,103 +32,46 @@ pub struct Guesses {
     pub guesses: Vec<Guess>,
 }
 
-/// One linear layer of the adapter's head.
-struct Linear {
-    weight: Vec<f32>,
-    bias: Vec<f32>,
-}
-
-impl Linear {
-    fn load(quick: &Quick, name: &str, outputs: usize) -> Result<Self, Stop> {
-        let (weight, bias) = (quick.head(&format!("{name}.weight")), quick.head(&format!("{name}.bias")));
-        if bias.len() != outputs || weight.len() != outputs * Quick::WIDTH {
-            return Err(Stop::Failed(
-                "The adapter was trained for other roles than this release's; retrain it.".into(),
-            ));
-        }
-        Ok(Self { weight, bias })
-    }
-
-    /// The softmax of `count` outputs from `first`.
-    fn probabilities(&self, state: &[f32], first: usize, count: usize) -> Vec<f32> {
-        let score = |output: usize| {
-            // Separate lanes let the compiler use SIMD.
-            let mut lanes = [0.0; 16];
-            for (weights, inputs) in
-                self.weight[output * Quick::WIDTH..].as_chunks::<16>().0.iter().zip(state.as_chunks::<16>().0)
-            {
-                (0..16).for_each(|lane| lanes[lane] += weights[lane] * inputs[lane]);
-            }
-            lanes.iter().sum::<f32>() + self.bias[output]
-        };
-        let scores: Vec<f32> = (first..first + count).map(score).collect();
-        let top = scores.iter().copied().fold(f32::MIN, f32::max);
-        let total: f32 = scores.iter().map(|score| (score - top).exp()).sum();
-        scores.iter().map(|score| (score - top).exp() / total).collect()
-    }
-}
-
-/// The quick model with its labelling head.
-pub struct Labeller {
-    quick: Quick,
-    roles: Linear,
-    intent: Linear,
-}
+/// The quick model, as a reader of requests.
+pub struct Labeller(pub Quick);
 
 /// Each factor's probabilities.
 type Factors = Vec<Vec<f32>>;
 
 impl Labeller {
-    /// Takes the head from `quick`'s adapter.
-    pub fn new(quick: Quick) -> Result<Self, Stop> {
-        let roles = Linear::load(&quick, "roles", Role::SIZES.iter().sum())?;
-        Ok(Self { roles, intent: Linear::load(&quick, "intent", Intent::ALL.len())?, quick })
-    }
-
     /// Labels `request`; `earlier` is the kind of the spec that it may change.
     pub fn guess(&self, request: &Request, earlier: Intent) -> Result<Guesses, Stop> {
-        let too_long = || {
-            Stop::Declined(format!(
-                "The request is longer than the {MOST_TOKENS} words and numbers that Corbel reads at once. Shorten it to \
+        if request.atoms.len() > MOST_ATOMS {
+            return Err(Stop::Declined(format!(
+                "The request is longer than the {MOST_ATOMS} words and numbers that Corbel reads at once. Shorten it to \
                  what describes one member or frame, or write the spec and use `corbel build`."
-            ))
-        };
-        if request.atoms.len() > MOST_TOKENS {
-            return Err(too_long());
+            )));
         }
-        let (mut tokens, mut features, mut read) = (vec![FIRST_TOKEN], vec![Vec::new()], Vec::new());
-        for piece in view::pieces(request, earlier) {
-            self.quick.encode(&piece.text, &mut tokens);
-            features.resize(tokens.len(), piece.features);
-            read.extend(piece.atom.map(|atom| (atom, tokens.len() - 1)));
+        let pieces = view::pieces(request, earlier);
+        let (texts, features): (Vec<_>, Vec<_>) = pieces.iter().map(|piece| (&*piece.text, &*piece.features)).unzip();
+        // A piece's scores are each factor's in turn, then its share of each intent's.
+        let (scores, first) = (self.0.scores(&texts, &features)?, Role::SIZES.iter().sum::<usize>());
+        if scores.iter().any(|scores| scores.len() < first + Intent::ALL.len()) {
+            return Err(Stop::Failed("The adapter was trained for other roles than this release's; retrain it.".into()));
         }
-        if tokens.len() > Quick::MOST_TOKENS {
-            return Err(too_long());
-        }
-        let states = self.quick.states(&tokens, &features)?;
-        let mut mean = vec![0.0; Quick::WIDTH];
-        for state in states.chunks_exact(Quick::WIDTH).skip(1) {
-            mean.iter_mut().zip(state).for_each(|(mean, x)| *mean += x / (tokens.len() - 1) as f32);
-        }
-        let chances = self.intent.probabilities(&mean, 0, Intent::ALL.len());
+        let mean = |at: usize| scores.iter().map(|scores| scores[first + at]).sum::<f32>() / scores.len() as f32;
+        let chances = softmax(&(0..Intent::ALL.len()).map(mean).collect::<Vec<_>>());
         let intents = ranked(Intent::ALL.iter().copied().zip(chances).collect());
-        let atoms = read
-            .into_iter()
-            .filter_map(|(atom, token)| Some((atom, self.factors(&states[token * Quick::WIDTH..][..Quick::WIDTH])?)));
+        let atoms = pieces.iter().zip(&scores).filter_map(|(piece, scores)| Some((piece.atom?, factors(scores)?)));
         Ok(Guesses { intents, guesses: guesses(request, &atoms.collect::<Vec<_>>()) })
     }
+}
 
-    /// Nothing where the atom is surely background.
-    fn factors(&self, state: &[f32]) -> Option<Factors> {
-        let mut factors = vec![self.roles.probabilities(state, 0, Role::SIZES[0])];
-        if factors[0][0] > 1.0 - NEGLIGIBLE {
-            return None;
-        }
-        for factor in 1..Role::SIZES.len() {
-            factors.push(self.roles.probabilities(state, Role::SIZES[..factor].iter().sum(), Role::SIZES[factor]));
-        }
-        Some(factors)
-    }
+/// Nothing where the atom is surely background.
+fn factors(mut scores: &[f32]) -> Option<Factors> {
+    let factors: Factors = Role::SIZES.iter().filter_map(|size| scores.split_off(..*size)).map(softmax).collect();
+    (factors[0][0] <= 1.0 - NEGLIGIBLE).then_some(factors)
+}
+
+fn softmax(scores: &[f32]) -> Vec<f32> {
+    let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    let total: f32 = scores.iter().map(|score| (score - top).exp()).sum();
+    scores.iter().map(|score| (score - top).exp() / total).collect()
 }
 
 fn ranked<T>(mut chances: Vec<(T, f32)>) -> Vec<(T, f32)> {

@@ -7,9 +7,9 @@ use super::role::Intent;
 use crate::units::{Dimension, System, Unit};
 
 /// The number of rows in the adapter's feature table.
-pub const FEATURES: usize = 104;
+pub const FEATURES: usize = SPELLING as usize + SPELLINGS as usize;
 
-/// A word or mark to tokenize, and the features added to each of its tokens.
+/// A word or mark to tokenize, and its features.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Piece {
     /// The text to tokenize.
@@ -38,13 +38,19 @@ const PRESSURE: u16 = 48;
 const LENGTH: u16 = 52;
 const MAGNITUDE: u16 = 68;
 const REPEATED: u16 = 100;
+const ORDER: u16 = 101;
+const STEP: u16 = 104;
+const ROUND: u16 = 105;
+/// The first of the rows that letter triples are hashed to, which let a misspelt word resemble the right one.
+pub const SPELLING: u16 = 112;
+const SPELLINGS: u16 = 3000;
 
 /// The pieces that show `request`; `earlier` is the kind of the spec that it may change.
 pub fn pieces(request: &Request, earlier: Intent) -> Vec<Piece> {
     let lead = if earlier == Intent::None { vec!["new"] } else { vec!["change", earlier.tag()] };
     let fixed = |text: String| Piece { text, features: Vec::new(), atom: None };
     let mut pieces: Vec<Piece> = lead.iter().map(|word| fixed(format!(" {word}"))).chain([fixed(":".into())]).collect();
-    let (mut header, mut listed) = (&None, 0);
+    let (mut header, mut listed, mut before) = (&None, 0, [f64::NAN; 2]);
     for (at, atom) in request.atoms.iter().enumerate() {
         if atom.header != *header {
             header = &atom.header;
@@ -56,8 +62,11 @@ pub fn pieces(request: &Request, earlier: Intent) -> Vec<Piece> {
             }
         }
         let mut piece = piece(request, atom);
-        if atom.number().is_some() {
+        if let Some(Number { value, .. }) = atom.number() {
             piece.features.push(LISTED + listed.min(7));
+            piece.features.extend(value.partial_cmp(&before[1]).map(|order| ORDER + (order as i16 + 1) as u16));
+            piece.features.extend((value - before[1] == before[1] - before[0]).then_some(STEP));
+            before = [before[1], value];
             listed += 1;
             let same = |other: &Atom| other.number().map(|number| number.value) == atom.number().map(|n| n.value);
             piece.features.extend(request.atoms[..at].iter().any(same).then_some(REPEATED));
@@ -78,12 +87,18 @@ fn piece(request: &Request, atom: &Atom) -> Piece {
         Kind::Mark if atom.is("×") => " x".into(),
         Kind::Mark if atom.is("ø") => " dia".into(),
         Kind::Mark if atom.text.is_ascii() => atom.text.clone(),
+        Kind::Mark if atom.is("→ ° ± ≈ ≥ ≤ •") => atom.text.clone(),
         Kind::Mark => "*".into(),
         Kind::Word => {
             if source.starts_with(char::is_uppercase) {
                 features.push(if source.contains(char::is_lowercase) { CAPITAL } else { UPPER });
             }
-            format!(" {}", atom.text.chars().take(16).collect::<String>())
+            let word: String = atom.text.chars().take(16).collect();
+            features.extend(format!(" {word} ").as_bytes().windows(3).map(|letters| {
+                let key = u32::from_le_bytes([letters[0], letters[1], letters[2], 0]);
+                SPELLING + (key.wrapping_mul(2_654_435_761) >> 16) as u16 % SPELLINGS
+            }));
+            format!(" {word}")
         }
         Kind::Unit(unit) => {
             unit_features(unit, &mut features);
@@ -124,6 +139,7 @@ fn number_features(number: Number, features: &mut Vec<u16>) {
             },
     );
     features.extend((size.fract() == 0.0 && size <= 12.0).then(|| SMALL + size as u16));
+    features.extend([0.5, 1.0, 5.0, 25.0].iter().zip(ROUND..).filter(|(step, _)| size % **step == 0.0).map(|(_, row)| row));
     features.extend([8.0, 10.0, 12.0, 14.0, 16.0, 20.0, 24.0, 25.0, 28.0, 32.0].contains(&size).then_some(BAR_SIZE));
     for (holds, feature) in [(number.pair.is_some(), PAIR), (number.value < 0.0, NEGATIVE), (number.soft, SOFT)] {
         features.extend(holds.then_some(feature));

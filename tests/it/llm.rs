@@ -15,10 +15,11 @@ use crate::model_home::model_home;
 #[derive(Deserialize)]
 struct Reference {
     tokens: Vec<u32>,
-    pieces: BTreeMap<String, Vec<u32>>,
+    pieces: Vec<(String, Vec<u32>)>,
     likeliest: BTreeMap<usize, Vec<(usize, f32)>>,
     features: Vec<Vec<u16>>,
     states: BTreeMap<usize, Vec<f32>>,
+    scores: Vec<Vec<f32>>,
 }
 
 fn reference() -> Reference {
@@ -50,17 +51,22 @@ fn the_labelling_pass_and_tokens_match_transformers() {
         quick.encode(piece, &mut tokens);
         assert_eq!(&tokens, expected, "{piece:?}");
     }
-    let states = quick.states(&reference.tokens, &reference.features).unwrap();
+    let pieces: Vec<&str> = reference.pieces.iter().map(|(piece, _)| piece.as_str()).collect();
+    // The root mean square of the error, over that of the values. Eight-bit weights and inputs cost a few hundredths.
+    let error = |ours: &[f32], theirs: &[f32]| {
+        let errors: f32 = ours.iter().zip(theirs).map(|(ours, theirs)| (ours - theirs).powi(2)).sum();
+        (errors / theirs.iter().map(|x| x * x).sum::<f32>()).sqrt()
+    };
+    let states = quick.states(&pieces).unwrap();
     for (position, expected) in &reference.states {
-        let errors =
-            states[position * Quick::WIDTH..].iter().zip(expected).map(|(ours, theirs)| (ours - theirs).powi(2));
-        let error = (errors.sum::<f32>() / Quick::WIDTH as f32).sqrt();
-        // States have a root mean square of 1, and 8-bit weights and inputs cost a few hundredths.
-        assert!(error < 0.05, "token {position} is off by {error}");
+        let error = error(&states[position * 2 * Quick::WIDTH..], expected);
+        assert!(error < 0.04, "piece {position} is off by {error}");
     }
-    assert_eq!(quick.head("bias"), [1.0, 2.0, 3.0, 4.5]);
-    assert!(quick.states(&[], &[]).unwrap().is_empty());
-    assert!(quick.states(&[1; Quick::MOST_TOKENS + 1], &[]).is_err());
+    let scores = quick.scores(&pieces, &reference.features.iter().map(Vec::as_slice).collect::<Vec<_>>()).unwrap();
+    let error = error(&scores.concat(), &reference.scores.concat());
+    assert!(scores.len() == pieces.len() && error < 0.06, "the scores are off by {error}");
+    assert!(quick.states(&[]).unwrap().is_empty());
+    assert!(quick.states(&[" a"; Quick::MOST_TOKENS]).is_err());
 }
 
 fn decoder() -> Decoder {
@@ -114,7 +120,7 @@ fn concurrent_first_runs_make_one_file_and_clear_what_was_left() {
 #[test]
 fn a_damaged_file_is_made_again_or_named() {
     let (folder, home) = sharing();
-    let states = |home| tuned(home).and_then(|quick| quick.states(&[1, 500, 9000], &[]));
+    let states = |home| tuned(home).and_then(|quick| quick.scores(&[" a", " beam"], &[]));
     let (sound, alone) = (states(&home).unwrap(), Home::at(folder.path()));
     let path = model_files(&home).remove(0);
     let mut file = File::options().write(true).open(&path).unwrap();

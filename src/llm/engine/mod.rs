@@ -6,12 +6,12 @@ mod network;
 mod pass;
 pub(super) mod pool;
 mod product;
-mod rows;
+pub(super) mod rows;
 mod simd;
 mod tensor;
 
 pub(super) use attention::{Memory, Tile};
-pub(super) use matrix::row;
+pub(super) use matrix::{Matrix, Multiplier, row};
 pub(super) use network::Network;
 pub(super) use pass::Pass;
 pub use pool::threads;

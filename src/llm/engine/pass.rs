@@ -51,11 +51,10 @@ impl Pass {
         Self { kernels, multiplier: Multiplier::new(kernels), normed, projected, gates, up }
     }
 
-    /// Runs `states` through every layer with each token seeing all, except the first, which sees only itself. The
-    /// result is normalized with no weights.
-    pub fn label(&mut self, network: &Network, states: &mut [f32]) -> Result<()> {
+    /// Runs `states` through every layer and keeps nothing. The result is normalized with no weights.
+    pub fn states(&mut self, network: &Network, states: &mut [f32]) -> Result<()> {
         let count = states.len() / network.width;
-        let sight: Vec<_> = (0..count).map(|token| 0..if token == 0 { 1 } else { count }).collect();
+        let sight: Vec<_> = (0..count).map(|token| 0..token + 1).collect();
         let (batch, mut memory) = (Batch::new(network, 0..count), Memory::default());
         for layer in &network.layers {
             self.remember(network, layer, &batch, states, &mut memory)?;

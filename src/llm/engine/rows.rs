@@ -1,6 +1,6 @@
 //! The steps between products, each on one token's row.
 
-use super::simd::kernel;
+use super::simd::{Simd, kernel};
 
 kernel! {
     /// Scales each run of `values` as long as `weights` to a root mean square of 1, then by `weights`.
@@ -39,6 +39,29 @@ kernel! {
             *gates = s.store(s.div(s.mul(g, s.load(up)), s.add(s.exp(exponent), s.splat(1.0))));
         }
     }
+}
+
+kernel! {
+    /// One step of an LSTM. `gates` holds the input, forget, candidate and output gates, as PyTorch orders them.
+    pub fn remember(s, gates: &[f32], cell: &mut [f32], output: &mut [f32]) {
+        let (gates, size) = (gates.as_chunks::<16>().0, cell.len() / 16);
+        for (at, (cell, output)) in cell.as_chunks_mut::<16>().0.iter_mut().zip(output.as_chunks_mut::<16>().0).enumerate() {
+            let kept = s.mul(sigmoid(s, s.load(&gates[size + at])), s.load(cell));
+            let next = s.mul_add(sigmoid(s, s.load(&gates[at])), tanh(s, s.load(&gates[2 * size + at])), kept);
+            *cell = s.store(next);
+            *output = s.store(s.mul(sigmoid(s, s.load(&gates[3 * size + at])), tanh(s, next)));
+        }
+    }
+}
+
+#[inline(always)]
+fn sigmoid<S: Simd>(s: S, x: S::Floats) -> S::Floats {
+    s.div(s.splat(1.0), s.add(s.exp(s.mul(x, s.splat(-1.0))), s.splat(1.0)))
+}
+
+#[inline(always)]
+fn tanh<S: Simd>(s: S, x: S::Floats) -> S::Floats {
+    s.mul_add(sigmoid(s, s.add(x, x)), s.splat(2.0), s.splat(-1.0))
 }
 
 /// The curve for [`gate`] that gives SiLU.
@@ -96,6 +119,10 @@ mod tests {
             let root = (inputs.iter().map(|x| x * x).sum::<f32>() / 64.0).sqrt();
             check(&|values| normalize(kernels, values, &[3.0; 64], 0.0), &|_, x| 3.0 * x / root);
             check(&|values| add(kernels, values, &[1.5; 32]), &|_, x| x + 1.5);
+            let (gates, sigmoid) = ([[0.5; 64], [-1.0; 64], [2.0; 64], [1.5; 64]].concat(), |x: f32| 1.0 / (1.0 + (-x).exp()));
+            let cell = |x: f32| sigmoid(-1.0) * x + sigmoid(0.5) * 2f32.tanh();
+            check(&|values| remember(kernels, &gates, values, &mut [0.0; 64]), &|_, x| cell(x));
+            check(&|values| remember(kernels, &gates, &mut inputs.clone(), values), &|_, x| sigmoid(1.5) * cell(x).tanh());
             let turned = |at: usize, x: f32| 0.6 * x + inputs[at ^ 32] * if at < 32 { -0.8 } else { 0.8 };
             check(&|values| rotate_halves(kernels, values, &turn), &turned);
         }

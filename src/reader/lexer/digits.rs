@@ -19,10 +19,11 @@ impl Source<'_> {
             return Some((Number::new(number.value, Form::Ordinal), suffix_end));
         }
         // The digits of a mark or a bar take no unit from the next word, nor does the 250 of "250 in breadth".
+        let spaced_in = self.get(end) == ' ' && self.word(end + 1).0 == "in" && self.get(end + 3) == ' ';
         let preposition = self.in_code(at) && self.get(end) == ' '
-            || matches!(self.unit_after_number(end), Some((_, true, _))) && number.value >= 100.0;
-        let quoted = self.get(end) == '"'
-            && (self.before(at) == '"' && !self.digit(at.wrapping_sub(2)) || self.before(at) == '#');
+            || matches!(self.unit_after_number(end), Some((_, true, _))) && number.value >= 100.0
+            || spaced_in && number.value >= 100.0 && self.word(end + 4).0.starts_with("slab");
+        let quoted = self.get(end) == '"' && (self.before(at) == '#' || self.in_quotes(at));
         if let Some((part, part_end)) = self.added_fraction(end) {
             (number.value, number.form, end) = (number.value + part, Form::Fraction, part_end);
         }
@@ -64,6 +65,12 @@ impl Source<'_> {
             if total > 72.0 && total % 3.0 == 0.0 { (total / 12.0, Unit::FT) } else { (total, Unit::IN) };
         *number = Number { unit: Some(unit), ..Number::new(value.copysign(number.value), Form::Fraction) };
         closed
+    }
+
+    /// Whether the word that holds `at` begins with an opening quotation mark, as `"C3"` does.
+    fn in_quotes(&self, at: usize) -> bool {
+        let start = (0..at).rfind(|at| !self.get(*at).is_alphanumeric() && !"-_".contains(self.get(*at)));
+        start.is_some_and(|start| self.get(start) == '"' && !self.before(start).is_alphanumeric())
     }
 
     /// Whether the digits at `at` belong to a mark or a bar size, as in `H20,200`.
@@ -137,7 +144,8 @@ impl Source<'_> {
             number.pair = group.parse().ok().map(|second| [first, second]).filter(|_| separator == ',');
         }
         // No building has a dimension of thousands of metres.
-        if thousands && unit != Some(Unit::M) && (groups.len() == 1 || unit.is_some() || groups[1] == "000") {
+        // Nor is a mantissa in thousands.
+        if thousands && unit != Some(Unit::M) && self.exponent(end).is_none() && (groups.len() == 1 || unit.is_some() || groups[1] == "000") {
             *text += &groups.concat();
             end
         } else if groups.len() == 1 && !goes_on && text.len() <= 4 {

@@ -22,6 +22,7 @@ fn reads_numbers_as_engineers_write_them() {
         ("two hundred and fifty, an inch and a half, three point six metres", "250; 1.5 in; 3.6 m"),
         ("half a metre, three eighths, twenty-four inches, a pair", "0.5 m; 0.375; 24 in; 2"),
         ("4 in the top, 6000 in Y, 10 in x 20 in", "4; 6000; 10 in; 20 in"),
+        ("3,417·10^-3 m4, 2,278E-3, mark \"C3\", 450 x 150 in slab", "0.003417 m^4; 0.002278; 3; 450; 150"),
         ("Ø8/20, C25/30, at (-50, 10)", "8; 20; 25; 30; -50; 10"),
     ] {
         assert_eq!(numbers(text), expected, "{text}");
