@@ -46,13 +46,22 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn each(mut examine: impl FnMut(&Case) -> Seen) -> Result<(), Box<dyn Error>> {
     let mut out = BufWriter::new(stdout().lock());
     let (intents, features, spelling) = (Intent::ALL.len(), view::FEATURES, view::SPELLING);
-    writeln!(out, "{}", json!({"factors": Role::SIZES, "intents": intents, "features": features, "spelling": spelling}))?;
+    writeln!(
+        out,
+        "{}",
+        json!({"factors": Role::SIZES, "intents": intents, "features": features, "spelling": spelling})
+    )?;
     for line in stdin().lines() {
         let given: Value = serde_json::from_str(&line?)?;
         let seen = markup::parse(given["marked"].as_str().unwrap_or_default()).map_err(Box::from);
         let seen = seen.and_then(|(request, roles)| {
             let intent = given["intent"].as_str().and_then(Intent::tagged).ok_or("unknown intent")?;
-            examine(&Case { request, roles, intent, earlier: given.get("from").filter(|spec| !spec.is_null()).cloned() })
+            examine(&Case {
+                request,
+                roles,
+                intent,
+                earlier: given.get("from").filter(|spec| !spec.is_null()).cloned(),
+            })
         });
         writeln!(out, "{}", seen.unwrap_or_else(|error| json!({ "error": error.to_string() })))?;
     }

@@ -11,10 +11,10 @@ use candle_core::{Context, DType, Device, Error, Result, Tensor, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Quick, Watcher};
 use super::bpe::Tables;
 use super::engine::Stored;
 use super::gguf::{self, Planned, Setting};
+use super::{Quick, Watcher};
 
 /// A layer's matrices: Hugging Face's name and GGUF's.
 const MATRICES: [[&str; 2]; 7] = [
@@ -197,12 +197,7 @@ impl Shards<'_> {
     }
 
     /// Plans a quantized matrix.
-    fn matrix(
-        &self,
-        names: (String, String),
-        kind: GgmlDType,
-        in_panels: bool,
-    ) -> Result<Planned<'_>> {
+    fn matrix(&self, names: (String, String), kind: GgmlDType, in_panels: bool) -> Result<Planned<'_>> {
         let (theirs, name) = names;
         let [rows, columns] = *self.map()?.get(&theirs)?.shape() else { bail!("{theirs} is not a matrix") };
         let write = move |out: &mut dyn Write| {

@@ -52,7 +52,9 @@ impl Labeller {
         // A piece's scores are each factor's in turn, then its share of each intent's.
         let (scores, first) = (self.0.scores(&texts, &features)?, Role::SIZES.iter().sum::<usize>());
         if scores.iter().any(|scores| scores.len() < first + Intent::ALL.len()) {
-            return Err(Stop::Failed("The adapter was trained for other roles than this release's; retrain it.".into()));
+            return Err(Stop::Failed(
+                "The adapter was trained for other roles than this release's; retrain it.".into(),
+            ));
         }
         let mean = |at: usize| scores.iter().map(|scores| scores[first + at]).sum::<f32>() / scores.len() as f32;
         let chances = softmax(&(0..Intent::ALL.len()).map(mean).collect::<Vec<_>>());

@@ -139,7 +139,8 @@ fn number_features(number: Number, features: &mut Vec<u16>) {
             },
     );
     features.extend((size.fract() == 0.0 && size <= 12.0).then(|| SMALL + size as u16));
-    features.extend([0.5, 1.0, 5.0, 25.0].iter().zip(ROUND..).filter(|(step, _)| size % **step == 0.0).map(|(_, row)| row));
+    features
+        .extend([0.5, 1.0, 5.0, 25.0].iter().zip(ROUND..).filter(|(step, _)| size % **step == 0.0).map(|(_, row)| row));
     features.extend([8.0, 10.0, 12.0, 14.0, 16.0, 20.0, 24.0, 25.0, 28.0, 32.0].contains(&size).then_some(BAR_SIZE));
     for (holds, feature) in [(number.pair.is_some(), PAIR), (number.value < 0.0, NEGATIVE), (number.soft, SOFT)] {
         features.extend(holds.then_some(feature));

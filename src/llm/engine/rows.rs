@@ -119,10 +119,13 @@ mod tests {
             let root = (inputs.iter().map(|x| x * x).sum::<f32>() / 64.0).sqrt();
             check(&|values| normalize(kernels, values, &[3.0; 64], 0.0), &|_, x| 3.0 * x / root);
             check(&|values| add(kernels, values, &[1.5; 32]), &|_, x| x + 1.5);
-            let (gates, sigmoid) = ([[0.5; 64], [-1.0; 64], [2.0; 64], [1.5; 64]].concat(), |x: f32| 1.0 / (1.0 + (-x).exp()));
+            let (gates, sigmoid) =
+                ([[0.5; 64], [-1.0; 64], [2.0; 64], [1.5; 64]].concat(), |x: f32| 1.0 / (1.0 + (-x).exp()));
             let cell = |x: f32| sigmoid(-1.0) * x + sigmoid(0.5) * 2f32.tanh();
             check(&|values| remember(kernels, &gates, values, &mut [0.0; 64]), &|_, x| cell(x));
-            check(&|values| remember(kernels, &gates, &mut inputs.clone(), values), &|_, x| sigmoid(1.5) * cell(x).tanh());
+            check(&|values| remember(kernels, &gates, &mut inputs.clone(), values), &|_, x| {
+                sigmoid(1.5) * cell(x).tanh()
+            });
             let turned = |at: usize, x: f32| 0.6 * x + inputs[at ^ 32] * if at < 32 { -0.8 } else { 0.8 };
             check(&|values| rotate_halves(kernels, values, &turn), &turned);
         }

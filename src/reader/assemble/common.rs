@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::Result;
 use super::measure::SIZE;
 use super::sheet::{Mention, Sheet, missing};
+use crate::reader::lexer::Form;
 use crate::reader::role::{Across, Axis, Op, Part, Role, Up, What};
 use crate::units::{Dimension, Quantity, System, Unit};
 
@@ -15,7 +16,7 @@ pub fn labels(sheet: &mut Sheet) -> Result {
             if words.role.op == Op::Remove {
                 sheet.remove(path);
             } else {
-                sheet.put(path, sheet.request.source(sheet.spelling(words)), words)?;
+                sheet.put(path, label(sheet, words), words)?;
             }
         }
     }
@@ -29,6 +30,19 @@ pub fn labels(sheet: &mut Sheet) -> Result {
         }
     }
     Ok(())
+}
+
+/// A mark or file name as typed, but "B nine" is B9, and the "in" of "C-31 in inches" is no part of it.
+fn label(sheet: &Sheet, words: Mention) -> String {
+    let (first, last) = sheet.spelling(words).into_inner();
+    let typed = sheet.request.source(first..=last);
+    match sheet.request.atoms[last].number() {
+        Some(number) if number.form == Form::Spelled && words.role.what == What::Name && last == first + 1 => {
+            format!("{}{}", sheet.request.source(first..=first), number.value)
+        }
+        Some(_) => typed.strip_suffix(" in").unwrap_or(typed).to_owned(),
+        None => typed.to_owned(),
+    }
 }
 
 /// The drawing's units, insertion point and anchor.

@@ -23,6 +23,10 @@ impl Sheet<'_> {
             {
                 continue;
             }
+            // ASTM A615 and A706 name the standard, and their grade follows.
+            if request.is(before, "a") && request.is(mention.at, "615 706") && mentions.len() > 1 {
+                continue;
+            }
             let named = (mention.at.saturating_sub(4)..=mention.last + 2).any(|at| request.is(at, "cube fcu"));
             let lettered =
                 request.is(before, "m") || request.is(before, "-") && request.is(before.wrapping_sub(1), "m");

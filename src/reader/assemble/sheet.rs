@@ -328,6 +328,22 @@ fn mentions(request: &Request, roles: &[Role]) -> Vec<Mention> {
                     (*hundreds, last.last) = (Number { value: 100.0 * hundreds.value + rest.value, ..rest }, at);
                     continue;
                 }
+                // So is "two two five" 225.
+                (Some(before), Some(digit))
+                    if [*before, digit].iter().all(|number| number.form == Form::Spelled)
+                        && before.unit.is_none()
+                        && digit.value < 10.0
+                        && last.last + 1 == at
+                        && matches!(
+                            role.what,
+                            What::Size | What::Width | What::Depth | What::Square | What::Spacing | What::Thickness
+                        )
+                        && (last.at == last.last && before.value < 10.0
+                            || last.at + 1 == last.last && before.value < 100.0) =>
+                {
+                    (*before, last.last) = (Number { value: 10.0 * before.value + digit.value, ..digit }, at);
+                    continue;
+                }
                 // "7 500" is one number, where no list could hold both.
                 (Some(thousands), Some(rest))
                     if last.last + 1 == at && spaced(*thousands, &request.atoms[at], role.what) =>

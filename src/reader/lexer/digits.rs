@@ -22,7 +22,9 @@ impl Source<'_> {
         let spaced_in = self.get(end) == ' ' && self.word(end + 1).0 == "in" && self.get(end + 3) == ' ';
         let preposition = self.in_code(at) && self.get(end) == ' '
             || matches!(self.unit_after_number(end), Some((_, true, _))) && number.value >= 100.0
-            || spaced_in && number.value >= 100.0 && self.word(end + 4).0.starts_with("slab");
+            || spaced_in && number.value >= 100.0 && self.word(end + 4).0.starts_with("slab")
+            || self.word(self.skip(end, " ")).0 == "in" && self.word(self.skip(end, " ") + 3).0 == "situ"
+            || self.word(end + 1).0 == "square" && self.word(end + 8).0 == "in" && self.get(end + 10) == ' ';
         let quoted = self.get(end) == '"' && (self.before(at) == '#' || self.in_quotes(at));
         if let Some((part, part_end)) = self.added_fraction(end) {
             (number.value, number.form, end) = (number.value + part, Form::Fraction, part_end);
@@ -69,7 +71,7 @@ impl Source<'_> {
 
     /// Whether the word that holds `at` begins with an opening quotation mark, as `"C3"` does.
     fn in_quotes(&self, at: usize) -> bool {
-        let start = (0..at).rfind(|at| !self.get(*at).is_alphanumeric() && !"-_".contains(self.get(*at)));
+        let start = (at.saturating_sub(40)..at).rfind(|at| " \"\n".contains(self.get(*at)));
         start.is_some_and(|start| self.get(start) == '"' && !self.before(start).is_alphanumeric())
     }
 
@@ -95,7 +97,10 @@ impl Source<'_> {
         }
         let (mut text, mut end) = self.run(at);
         let mut number = Number::new(0.0, Form::Whole);
-        if !self.in_code(at) && !self.listed[at] && !leading_point {
+        // Diameters such as Ø12,5 and Ø0,40.
+        let decimal = self.before(at) == 'ø'
+            && (text == "0" || self.get(end + 1) != '2' && !self.digit(end + 2) && !self.get(end + 2).is_alphabetic());
+        if (!self.in_code(at) || decimal && self.get(end) == ',') && !self.listed[at] && !leading_point {
             end = self.separators(at, &mut text, &mut number, end);
         }
         if self.get(end) == '.' && self.digit(end + 1) && number.form == Form::Whole {
@@ -144,11 +149,15 @@ impl Source<'_> {
             number.pair = group.parse().ok().map(|second| [first, second]).filter(|_| separator == ',');
         }
         // No building has a dimension of thousands of metres.
-        // Nor is a mantissa in thousands.
-        if thousands && unit != Some(Unit::M) && self.exponent(end).is_none() && (groups.len() == 1 || unit.is_some() || groups[1] == "000") {
+        // Nor is the mantissa of a small number in thousands.
+        if thousands
+            && unit != Some(Unit::M)
+            && self.exponent(end).is_none_or(|(power, _)| !power.starts_with('-'))
+            && (groups.len() == 1 || unit.is_some() || groups[1] == "000")
+        {
             *text += &groups.concat();
             end
-        } else if groups.len() == 1 && !goes_on && text.len() <= 4 {
+        } else if groups.len() == 1 && !goes_on && text.len() <= 4 && !self.lists {
             (*text, number.form) = (format!("{text}.{}", groups[0]), Form::Decimal);
             end
         } else {

@@ -124,6 +124,8 @@ struct Source<'a> {
     chars: &'a [char],
     /// For each character, whether it stands in a CSV row, or in brackets that hold only a list of numbers.
     listed: Vec<bool>,
+    /// Whether it writes lists as `0,15,30`, so that a comma is no decimal mark.
+    lists: bool,
 }
 
 impl<'a> Source<'a> {
@@ -153,7 +155,12 @@ impl<'a> Source<'a> {
             let header = !line.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == ',');
             (start, above) = (start + line.len() + 1, if row || header { commas } else { 0 });
         }
-        Self { chars, listed }
+        let short = |group: &[char]| (1..=2).contains(&group.len());
+        let lists = chars.split(|c| !c.is_ascii_digit() && *c != ',').any(|run| {
+            let groups: Vec<&[char]> = run.split(|c| *c == ',').collect();
+            groups.len() > 2 && groups[0] == ['0'] && groups[1..3].iter().all(|group| short(group))
+        });
+        Self { chars, listed, lists }
     }
 
     /// The character at `at`; NUL outside the text.

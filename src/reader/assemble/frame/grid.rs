@@ -159,6 +159,7 @@ fn spans(
             if count.is_none()
                 && sheet.request.has("grid bays spans centres centers spacing")
                 && !sheet.request.has("single one 1")
+                && !(1..3).any(|step| sheet.request.is(widths[0].last + step, "wide deep span clear across"))
             {
                 return missing(
                     Role { axis, ..Role::of(What::Bays, Part::None) },

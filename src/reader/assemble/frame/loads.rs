@@ -37,6 +37,12 @@ pub fn loads(sheet: &mut Sheet, stories: usize) -> Result {
             return Err(Question::new(text).offering(vec![one, two]).into());
         }
         seen.push(first);
+        // "On the north face instead" moves the one like load, where "on the north face" adds another.
+        let found = |role| list(sheet)[..earlier].iter().filter(|load| matches(load, role)).count();
+        let elsewhere = found(first.role) == 0 && found(faceless(first.role)) == 1;
+        if elsewhere && first.role.op == Op::None && sheet.request.has("instead time move moved switch") {
+            edit(sheet, first)?;
+        }
         let matching: Vec<usize> = (0..earlier).filter(|index| matches(&list(sheet)[*index], first.role)).collect();
         match (first.role.op, &matching[..]) {
             (Op::Add | Op::Sub | Op::Times, [_, ..]) => {
@@ -66,6 +72,10 @@ fn faces(role: Role) -> Vec<&'static str> {
         (role.up == Up::North, "back"),
     ];
     sides.into_iter().filter_map(|(named, face)| named.then_some(face)).collect()
+}
+
+fn faceless(role: Role) -> Role {
+    Role { across: Across::None, up: Up::None, ..role }
 }
 
 fn measure(role: Role) -> Measure {
@@ -99,8 +109,7 @@ fn edit(sheet: &mut Sheet, words: Mention) -> Result {
             return sheet.reject(words, "there is no such load");
         }
     } else {
-        let anywhere = Role { across: Across::None, up: Up::None, ..words.role };
-        let mut moved = loads.iter_mut().filter(|load| matches(load, anywhere));
+        let mut moved = loads.iter_mut().filter(|load| matches(load, faceless(words.role)));
         match (moved.next(), moved.next(), &faces(words.role)[..]) {
             (Some(load), None, [face]) => load["face"] = json!(face),
             _ => return sheet.reject(words, "it gives no number"),

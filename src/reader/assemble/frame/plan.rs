@@ -59,7 +59,20 @@ impl Stated {
     /// The length of the written rows, which end at stronger separators than any within them.
     fn columns(&self, sheet: &Sheet) -> Option<usize> {
         let separators = self.separators(sheet);
-        (1..=self.cells.len()).filter(|columns| self.cells.len().is_multiple_of(*columns)).find(|columns| {
+        let lengths = (1..=self.cells.len()).filter(|columns| self.cells.len().is_multiple_of(*columns));
+        // Rows may also end at anything other than the one separator that parts their cells.
+        let between = |pair: &[Mention]| {
+            sheet.request.atoms[(pair[0].last + 1).min(pair[1].at)..pair[1].at]
+                .iter()
+                .map(|atom| atom.text.as_str())
+                .collect()
+        };
+        let texts: Vec<String> = self.cells.windows(2).map(between).collect();
+        let regular = |columns: &usize| {
+            (2..self.cells.len()).contains(columns)
+                && texts.iter().zip(1..).all(|(text, at)| (*text == texts[0]) == (at % columns != 0))
+        };
+        lengths.clone().find(regular).or(lengths.into_iter().find(|columns| {
             let strengths = |between: bool| {
                 separators
                     .iter()
@@ -74,7 +87,7 @@ impl Stated {
                     within.is_none_or(|within| within < 5) || separators.iter().all(|s| Some(*s) == within)
                 }
             }
-        })
+        }))
     }
 
     /// The matrix for `cells` bays along X and Y; `implied` is the story count that the heights give.
@@ -166,17 +179,21 @@ pub fn stories(sheet: &Sheet, count: Mention) -> Result<u32> {
 fn restack(sheet: &mut Sheet, matrix: &mut Matrix, count: Mention) -> Result {
     let top = tallest(matrix) as u32;
     let stepped = matrix.iter().flatten().any(|cell| ![0, top].contains(cell));
+    let everywhere = (count.last..count.last + 6).any(|at| sheet.request.is(at, "both everywhere entire throughout"));
     let target =
         if count.role.op == Op::None { stories(sheet, count)? } else { sheet.changed_count(Some(top), count)? };
     for cell in matrix.iter_mut().flatten().filter(|cell| **cell > 0) {
         *cell = match count.role.op {
             Op::Add => *cell + (target - top.min(target)),
+            Op::Sub if everywhere => cell.saturating_sub(top - target),
+            Op::None if everywhere => target,
             _ if *cell == top => target,
             _ => (*cell).min(target),
         };
     }
     if stepped {
-        let which = if count.role.op == Op::Add { "every cell that is not a void" } else { "the tallest cells" };
+        let which =
+            if everywhere || count.role.op == Op::Add { "every cell that is not a void" } else { "the tallest cells" };
         sheet.note(format!("The change in stories applies to {which}."));
     }
     Ok(())
