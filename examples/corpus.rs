@@ -82,7 +82,12 @@ fn show(case: &Case, quick: &Quick, file: &mut File) -> Seen {
     let pieces = view::pieces(&case.request, intent_of(case.earlier.as_ref()));
     let states = quick.states(&pieces.iter().map(|piece| &*piece.text).collect::<Vec<_>>())?;
     file.write_all(&states.iter().flat_map(|x| half::f16::from_f32(*x).to_le_bytes()).collect::<Vec<_>>())?;
-    let shown = pieces.iter().map(|piece| json!([piece.features, piece.atom.map(|at| case.roles[at].indices())]));
+    let shown = pieces.iter().map(|piece| {
+        json!([
+            piece.features,
+            piece.atom.map(|at| (case.request.atoms[at].number().is_some(), case.roles[at].indices()))
+        ])
+    });
     Ok(json!({ "pieces": shown.collect::<Value>(), "intent": case.intent as usize }))
 }
 

@@ -19,7 +19,7 @@ BATCH_PIECES = 640
 class Example:
     states: Tensor
     features: Tensor  # Rows of (piece, feature).
-    roles: Tensor  # Rows of a piece, then its role's factors.
+    roles: Tensor  # Rows of a piece, whether it is a number, then its role's factors.
     intent: int
 
 
@@ -33,8 +33,8 @@ def examples(cases: list[corpus.Case]) -> list[Example]:
     for (case, seen), own in zip(pairs, states.split([len(seen["pieces"]) for _, seen in pairs]), strict=True):
         marked = case.intent in corpus.KINDS or case.intent == "change"
         features = [(at, row) for at, (rows, _) in enumerate(seen["pieces"]) for row in rows]
-        roles = [(at, *role) for at, (_, role) in enumerate(seen["pieces"]) if role and marked]
-        tables = (torch.tensor(rows).long().view(-1, n) for rows, n in ((features, 2), (roles, 1 + len(sizes["factors"]))))
+        roles = [(at, role[0], *role[1]) for at, (_, role) in enumerate(seen["pieces"]) if role and marked]
+        tables = (torch.tensor(rows).long().view(-1, n) for rows, n in ((features, 2), (roles, 2 + len(sizes["factors"]))))
         made.append(Example(own, next(tables), next(tables), seen["intent"]))
     return made
 

@@ -24,7 +24,7 @@ class Tagger(nn.Module):
         self.register_buffer("shift", torch.zeros(2 * BASE))
         self.register_buffer("scale", torch.ones(2 * BASE))
         self.input = nn.Linear(2 * BASE, width)
-        self.features = nn.Parameter(torch.randn(features, width) * 0.3)
+        self.features = nn.Parameter(torch.randn(features, width) * 0.2)
         self.features.data[spelling:] *= 0.1
         self.layers = nn.ModuleList(nn.LSTM(width, width // 2, bidirectional=True) for _ in range(LAYERS))
         for name, bias in self.layers.named_parameters():

@@ -21,10 +21,10 @@ from augment import Augmenter
 from examples import Example, batches, examples, stacked
 from model import Tagger
 
-RATE, WARM_UP, AVERAGING = 2.5e-3, 100, 0.995
+RATE, WARM_UP, AVERAGING = 2e-3, 100, 0.995
 HELD_OUT = 25  # One request in this many is only measured.
 # The base model costs more than the adapter, so each epoch varies one share of the corpus anew, and keeps some old ones.
-SHARES, KEPT = 3, 3
+SHARES, KEPT = 4, 3
 
 
 def run(model: Tagger, batch: list[Example], sizes: corpus.Json) -> tuple[Tensor, int]:
@@ -34,11 +34,13 @@ def run(model: Tagger, batch: list[Example], sizes: corpus.Json) -> tuple[Tensor
     intents = (scores[..., sum(factors) :][..., : sizes["intents"]] * real[..., None]).sum(0) / real.sum(0)[:, None]
     wanted = torch.tensor([example.intent for example in batch])
     loss, wrong = functional.cross_entropy(intents, wanted, reduction="sum"), intents.argmax(1) != wanted
-    pieces, requests, *roles = atoms.T
+    pieces, requests, numbers, *roles = atoms.T
+    # A phrase's words share one role, and where it ends is a matter of taste.
+    weights = torch.where((numbers == 0) & (roles[0] > 0), 0.5, 1.0)
     read = scores[pieces, requests, : sum(factors)].split(factors, 1)
     for factor, (score, role) in enumerate(zip(read, roles, strict=True)):
         used = (roles[0] > 0) | (factor == 0)
-        loss = loss + functional.cross_entropy(score[used], role[used], reduction="sum")
+        loss = loss + (functional.cross_entropy(score, role, reduction="none") * used * weights).sum()
         wrong[requests[used & (score.argmax(1) != role)]] = True
     return loss, int((~wrong).sum())
 
@@ -86,8 +88,7 @@ def main() -> None:
             if index % 2 == 0 and index + 1 < len(todo):
                 continue
             steps, left = steps + 1, 1 - (epoch + index / len(todo)) / args.epochs
-            # The rate is level, then falls to zero over the last half.
-            optimizer.param_groups[0]["lr"] = RATE * min(1, steps / WARM_UP, 2 * left)
+            optimizer.param_groups[0]["lr"] = RATE * min(steps / WARM_UP, left)
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()

@@ -3,6 +3,7 @@
 //! The model chooses roles; it never spells a number. Every value in a draft is a span of the request.
 
 mod assemble;
+mod cue;
 mod doubt;
 mod guards;
 mod guess;

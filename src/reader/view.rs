@@ -1,9 +1,9 @@
 //! What the quick model is shown. A number is one token, with its size and unit as learnt features, since each
 //! digit would otherwise cost a token; a table cell comes after its column's header.
 
-use super::Request;
 use super::lexer::{Atom, Form, Kind, Number};
 use super::role::Intent;
+use super::{Request, cue};
 use crate::units::{Dimension, System, Unit};
 
 /// The number of rows in the adapter's feature table.
@@ -41,9 +41,10 @@ const REPEATED: u16 = 100;
 const ORDER: u16 = 101;
 const STEP: u16 = 104;
 const ROUND: u16 = 105;
+const CUE: u16 = 112;
 /// The first of the rows that letter triples are hashed to, which let a misspelt word resemble the right one.
-pub const SPELLING: u16 = 112;
-const SPELLINGS: u16 = 3000;
+pub const SPELLING: u16 = CUE + cue::FEATURES;
+const SPELLINGS: u16 = 2800;
 
 /// The pieces that show `request`; `earlier` is the kind of the spec that it may change.
 pub fn pieces(request: &Request, earlier: Intent) -> Vec<Piece> {
@@ -51,17 +52,22 @@ pub fn pieces(request: &Request, earlier: Intent) -> Vec<Piece> {
     let fixed = |text: String| Piece { text, features: Vec::new(), atom: None };
     let mut pieces: Vec<Piece> = lead.iter().map(|word| fixed(format!(" {word}"))).chain([fixed(":".into())]).collect();
     let (mut header, mut listed, mut before) = (&None, 0, [f64::NAN; 2]);
+    let cues = cue::features(request);
+    let shown = |at: usize| {
+        let mut piece = piece(request, &request.atoms[at]);
+        piece.features.extend(cues[at].iter().map(|cue| CUE + cue));
+        piece
+    };
     for (at, atom) in request.atoms.iter().enumerate() {
         if atom.header != *header {
             header = &atom.header;
-            for echo in request.atoms[header.clone().unwrap_or_default()].iter().filter(|atom| atom.kind != Kind::Mark)
-            {
-                let mut echo = piece(request, echo);
+            for echo in header.clone().unwrap_or_default().filter(|at| request.atoms[*at].kind != Kind::Mark) {
+                let mut echo = shown(echo);
                 echo.features.push(ECHO);
                 pieces.push(echo);
             }
         }
-        let mut piece = piece(request, atom);
+        let mut piece = shown(at);
         if let Some(Number { value, .. }) = atom.number() {
             piece.features.push(LISTED + listed.min(7));
             piece.features.extend(value.partial_cmp(&before[1]).map(|order| ORDER + (order as i16 + 1) as u16));
