@@ -2,7 +2,8 @@
 
 from random import Random
 
-from corpus import Case
+from corpus import KINDS, Case
+from grammar import draw
 
 COLUMNS = ["columns", "columns", "column", "cols", "col"]
 GIRDERS = ["girders", "girders", "beams", "girder", "beam"]
@@ -133,8 +134,13 @@ def _beam(random: Random) -> str:
 
 
 def generate(written: list[Case], random: Random) -> list[Case]:
-    """Beams, and written frames with their members described anew."""
+    """Beams, requests from the grammar, and written frames with their members described anew."""
     cases = [Case("template", "beam", _beam(random)) for _ in range(len(written) // 25)]
+    for kind, share in (("steel", 80), ("precast", 200), ("frame", 30)):
+        cases += [Case("grammar", kind, draw(f"{kind}_request", random)[0].strip()) for _ in range(len(written) // share)]
+    for kind, share in (("beam", 40), ("column", 100), ("steel", 200), ("precast", 200), ("frame", 40)):
+        changes = [draw(f"{kind}_change", random)[0].strip() for _ in range(len(written) // share)]
+        cases += [Case("grammar", "change", marked, {"kind": KINDS[kind]}) for marked in changes]
     frames = [case.marked for case in written if case.intent == "frame" and "|A " in case.marked]
     for marked in random.sample(frames, min(len(frames), len(written) // 45)):
         kept = [line for line in marked.split("\n") if "columns»" not in line and "girders»" not in line and "members»" not in line]
