@@ -100,5 +100,5 @@ fn read(Case { request, earlier, .. }: &Case, labeller: &Labeller) -> Seen {
     let usual = read(Caution::default());
     let marked = markup::write(request, &usual.roles);
     let swept = Value::from_iter(swept);
-    Ok(json!({ "intent": usual.intent.tag(), "marked": marked, "result": outcome(usual.draft), "swept": swept }))
+    Ok(json!({ "intent": usual.intent.tag(), "marked": marked, "result": outcome(usual.draft), "swept": swept, "unused": usual.unused }))
 }

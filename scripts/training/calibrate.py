@@ -12,20 +12,13 @@ from pathlib import Path
 from typing import Any
 
 import corpus
-from meaning import differences
+from meaning import verdict
 
 
-def verdict(case: corpus.Json, intent: str, result: Any) -> str:
-    """`right`, `asked`, or `silent` with what is wrong."""
+def judged(case: corpus.Json, seen: corpus.Json, result: Any) -> str:
     read = not isinstance(result, str) and "lookup(" not in str(result)
-    status = "declined" if intent in ("other", "several") else "done" if read else "question"
-    if "unsupported" in case:
-        return "right" if not read or not differences(case["spec"], result) else "silent"
-    if status != case["status"].replace("impossible", "done"):
-        return "silent" if read else "asked"
-    wrong = differences(case["spec"], result) if "spec" in case else []
-    wrong = [difference for difference in wrong if not difference.startswith(".name: None")]
-    return f"silent {'; '.join(wrong[:4])}" if wrong else "right"
+    status = "declined" if seen["intent"] in ("other", "several") else "done" if read else "question"
+    return verdict(case | {"status": case["status"].replace("impossible", "done")}, status, result, seen["unused"])
 
 
 def main() -> None:
@@ -33,10 +26,10 @@ def main() -> None:
     given = [corpus.Case(case["id"], "other", case["text"], case.get("from")) for case in cases]
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for case, seen in zip(cases, corpus.through_corbel(given, "read")[1], strict=True):
-        found = verdict(case, seen["intent"], seen["result"])
+        found = judged(case, seen, seen["result"])
         totals[case["group"]][found.split()[0]] += 1
         for level, result in seen["swept"].items():
-            totals[f"caution {level}"][verdict(case, seen["intent"], result).split()[0]] += 1
+            totals[f"caution {level}"][judged(case, seen, result).split()[0]] += 1
         if found != "right":
             said = seen["result"] if isinstance(seen["result"], str) else ""
             print(f"{case['id']} {case['status']} [{seen['intent']}] {found} {said}\n    {seen['marked']!r}")

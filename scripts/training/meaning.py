@@ -1,5 +1,6 @@
 """Whether two specs mean the same: units converted, defaults and bar prefixes left aside, loads in any order."""
 
+import json
 import re
 from typing import Any
 
@@ -44,3 +45,19 @@ def differences(expected: Any, got: Any) -> list[str]:
 
     paths = [path for path in sorted(want | have) if not same(want.get(path), have.get(path))]
     return [f"{path}: {want.get(path)} expected, {have.get(path)} got" for path in paths]
+
+
+def verdict(case: dict[str, Any], status: str, spec: Any, unused: list[str]) -> str:
+    """`right`, `asked`, or `silent` with what is wrong. A case's `unsupported` word must stop it or be listed unused."""
+    if "unsupported" in case and status in ("question", "declined"):
+        return "right"
+    if status != case["status"]:
+        return "silent where it should stop" if status == "done" else "asked"
+    if status != "done" or "spec" not in case:
+        return "right"
+    # A mark that the label lacks, or drawing units that its sizes are in, changes nothing that is built.
+    spare = {"name"} | ({"units"} if f' {spec.get("units")}"' in json.dumps(case["spec"]) else set())
+    wrong = differences(case["spec"], {key: spec[key] for key in spec if key in case["spec"] or key not in spare})
+    if case.get("unsupported", "") not in " ".join(unused).lower():
+        wrong.append(f"passed over {case['unsupported']}")
+    return f"silent {'; '.join(wrong[:4])}" if wrong else "right"

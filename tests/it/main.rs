@@ -1,5 +1,6 @@
 //! The integration tests, as modules of one binary.
 
+mod ask;
 mod build;
 mod gguf_families;
 mod knowledge;
