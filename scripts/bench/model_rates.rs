@@ -1,5 +1,5 @@
-//! Corbel's side of `model_rates.py`. Each line of input is `prompt N` or `generate N`, and is answered with the
-//! tokens a second and the likeliest next token. The argument is a GGUF file or a pinned model's name.
+//! Corbel's side of `model_rates.py`. The argument is a pinned model's name, and the first line of output is its file.
+//! Each line of input is `prompt N` or `generate N`, and is answered with the tokens a second and the likeliest next token.
 
 use std::error::Error;
 use std::time::Instant;
@@ -8,11 +8,9 @@ use corbel::llm::{Decoder, Pinned};
 use corbel::store::Home;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let model = std::env::args().nth(1).ok_or("name a model")?;
-    let mut decoder = match Pinned::named(&model) {
-        Some(pinned) => Decoder::pinned(pinned, &Home::locate()?, false, &|_| {})?,
-        None => Decoder::open(model.as_ref(), &|_| {})?,
-    };
+    let model = std::env::args().nth(1).and_then(|name| Pinned::named(&name)).ok_or("name a pinned model")?;
+    let mut decoder = Decoder::pinned(model, &Home::locate()?, false, &|_| {})?;
+    println!("{}", decoder.path().display());
     for line in std::io::stdin().lines() {
         let line = line?;
         let (work, count) = line.split_once(' ').ok_or("expected a word and a count")?;

@@ -6,16 +6,18 @@ mod first;
 mod reading;
 mod reply;
 pub mod run;
+mod second;
 
 pub use conversation::Conversation;
 use reading::marks;
 pub use reading::{Mark, Reading, Understood};
 use reply::Exchange;
+use second::{Ending, Expert, Puzzle};
 
 use crate::finding::{Assumption, Stop, Verdict};
 use crate::job;
 use crate::knowledge::Knowledge;
-use crate::llm::{Quick, Watcher};
+use crate::llm::{Progress, Quick, Watcher};
 use crate::reader::role::{Intent, What};
 use crate::reader::{self, Caution, Labeller, Request, Settled, intent_of};
 use crate::spec::{Spec, SpecFile};
@@ -40,12 +42,20 @@ pub struct Options {
 /// Reads requests. It keeps no state between them and can be shared among threads.
 pub struct Agent {
     labeller: Labeller,
+    expert: Expert,
 }
 
 impl Agent {
     /// Loads the quick model, downloading it on the first run.
     pub fn open(home: &Home, options: &Options, progress: Watcher) -> Result<Self, Stop> {
-        Ok(Self { labeller: Labeller(Quick::open(home, options.offline, progress)?) })
+        let expert = Expert::new(options.model.as_deref(), home)?;
+        Ok(Self { labeller: Labeller(Quick::open(home, options.offline, progress)?), expert })
+    }
+
+    /// Reports to `progress` while the agent model works, which takes seconds.
+    pub fn watched(mut self, progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.expert.progress = Box::new(progress);
+        self
     }
 
     /// Reads `text` as a new request or as a change to `from`.
@@ -121,15 +131,20 @@ impl Agent {
             }
             _ => {}
         }
-        (reading.marks, reading.unused) = (marks(&request, &read.roles), read.unused);
+        (reading.marks, reading.unused) = (marks(&request, &read.roles), read.unused.clone());
         let from = from.filter(|_| read.intent == Intent::Change);
-        let mut planner = first::Assembler { state: read.draft };
-        let outcome = run::run(&mut planner, &Workbench { knowledge, from }, trace);
-        match planner.state {
-            Ok(draft) => reading.assumptions = draft.notes.into_iter().map(Assumption::new).collect(),
-            Err(question) => reading.question = Some(*question),
-        }
-        let file = outcome?;
+        let bench = Workbench { knowledge, from };
+        let ending = match Puzzle::of(exchange, &request, &guesses, &read, earlier.as_ref()).filter(|_| !undecided) {
+            Some(puzzle) => {
+                // The agent model's reading is done only if it accounts for every word.
+                reading.unused.clear();
+                self.expert.solve(&puzzle, &bench, trace)
+            }
+            None => Ending::assembling(read.draft.clone(), &bench, trace),
+        };
+        reading.assumptions = ending.notes.into_iter().map(Assumption::new).collect();
+        reading.question = ending.question;
+        let file = ending.outcome?;
         reading.changed =
             from.map(|from| change::differences(&from.spec.to_value(), &file.spec.to_value())).unwrap_or_default();
         Ok(Understood::Spec(Box::new(file)))

@@ -41,6 +41,9 @@ pub fn run(planner: &mut dyn Planner, bench: &dyn Bench, trace: &mut dyn FnMut(&
                 |why| Observation::Refused(Stop::Invalid(why)),
                 |value| Observation::Value(value.to_string()),
             ),
+            Call::Edit { outcome, .. } => {
+                outcome.clone().map_or_else(|why| Observation::Refused(Stop::Invalid(why)), Observation::Value)
+            }
             Call::Check(spec) => {
                 let outcome = Spec::from_value(Value::clone(spec)).and_then(|spec| bench.check(spec));
                 checked = outcome.clone().map(|(file, _)| file);

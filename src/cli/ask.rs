@@ -29,7 +29,8 @@ pub struct Models {
 
 impl Models {
     pub fn open(&self, home: &Home) -> Result<Agent, Stop> {
-        Agent::open(home, &Options { model: self.model.clone(), offline: self.offline }, &progress::watcher())
+        let options = Options { model: self.model.clone(), offline: self.offline };
+        Ok(Agent::open(home, &options, &progress::watcher())?.watched(progress::watcher()))
     }
 }
 

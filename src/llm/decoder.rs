@@ -50,6 +50,22 @@ impl Decoder {
         model.whole().open(home, offline, progress, &Self::load)
     }
 
+    /// Maps a pinned model that has been pulled. Nothing is downloaded.
+    pub fn installed(model: &Pinned, home: &Home, progress: Watcher) -> Result<Self, Stop> {
+        model.whole().candidates(home).iter().find_map(|path| Self::open(path, progress).ok()).ok_or_else(|| {
+            Stop::Failed(format!(
+                "The model {0} is damaged. Run `corbel model pull {0}` or `corbel model import`, or go without it by \
+                 adding `--model quick`.",
+                model.name
+            ))
+        })
+    }
+
+    /// Checks that `path` is a GGUF file, without loading it.
+    pub fn inspect(path: &Path) -> Result<(), Stop> {
+        Gguf::open(path).map(drop).map_err(|error| unusable(path, &first_line(&error)))
+    }
+
     /// Opens the user's own GGUF file.
     pub fn open(path: &Path, progress: Watcher) -> Result<Self, Stop> {
         let checked = |file: Gguf| if file.is_ours() { file.verify(false, progress).map(|()| file) } else { Ok(file) };
@@ -60,6 +76,11 @@ impl Decoder {
         let network = Network::load(&file, &device())?;
         let (pass, memory) = (Pass::new(Kernels::chosen()), vec![Memory::default(); network.depth()]);
         Ok(Self { file, network, pass, memory, tokens: Vec::new(), state: Vec::new() })
+    }
+
+    /// Its GGUF file.
+    pub fn path(&self) -> &Path {
+        &self.file.path
     }
 
     /// The most tokens that it can hold.

@@ -24,7 +24,7 @@ pub use install::download_barrier;
 pub use inventory::{Condition, Holding};
 pub use manifest::Pinned;
 pub use quick::Quick;
-pub use writer::{Prompt, Writer, Written};
+pub use writer::{Prompt, Writer};
 
 /// How far some slow work has come.
 #[derive(Clone, Copy, Debug, PartialEq)]

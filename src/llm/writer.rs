@@ -23,15 +23,6 @@ pub struct Prompt<'a> {
     pub fresh: &'a [&'a str],
 }
 
-/// What the model wrote.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Written {
-    /// The text, which the grammar allows.
-    pub text: String,
-    /// The chance of its least likely token, among those that the grammar allowed there.
-    pub chance: f32,
-}
-
 /// A whole model with its tokenizer and chat template, in the middle of one answer.
 pub struct Writer {
     decoder: Decoder,
@@ -76,12 +67,12 @@ impl Writer {
 
     /// Adds the likeliest text that `grammar`, in llguidance's Lark syntax, allows. Nothing, if that takes more than
     /// `most_tokens`.
-    pub fn write(&mut self, grammar: &str, most_tokens: usize) -> Result<Option<Written>, Stop> {
+    pub fn write(&mut self, grammar: &str, most_tokens: usize) -> Result<Option<String>, Stop> {
         let failed = |error: &dyn std::fmt::Display| {
             Stop::Failed(format!("The agent model's grammar failed: {error}. Use `--model quick` to go without it."))
         };
         let mut matcher = Matcher::new(self.grammars.create_parser(TopLevelGrammar::from_lark(grammar.into())));
-        let (start, mut chance) = (self.tokens.len(), 1.0_f32);
+        let start = self.tokens.len();
         while self.tokens.len() - start <= most_tokens {
             // Tokens that the grammar forces are read with the next pass, in one batch.
             self.tokens.extend(matcher.consume_ff_tokens());
@@ -89,18 +80,14 @@ impl Writer {
                 return Err(failed(&error));
             }
             if matcher.is_accepting().map_err(|error| failed(&error))? {
-                let text = self.vocabulary.tok_trie().decode_str(&self.tokens[start..]);
-                return Ok(Some(Written { text, chance }));
+                return Ok(Some(self.vocabulary.tok_trie().decode_str(&self.tokens[start..])));
             }
             let allowed = matcher.compute_mask().map_err(|error| failed(&error))?;
             self.decoder.read(&self.tokens, &|_| {})?;
             // The mask has a word for each 32 tokens, as the output matrix has a panel.
             let logits = self.decoder.logits(&|panel| allowed.as_slice().get(panel).is_some_and(|word| *word != 0))?;
-            let offers: Vec<(u32, f32)> =
-                allowed.iter().filter_map(|id| Some((id, *logits.get(id as usize)?))).collect();
-            let (token, best) =
-                *offers.iter().max_by(|a, b| a.1.total_cmp(&b.1)).ok_or_else(|| failed(&"no token fits"))?;
-            chance = chance.min(1.0 / offers.iter().map(|(_, logit)| (logit - best).exp()).sum::<f32>());
+            let offers = allowed.iter().filter_map(|id| Some((id, *logits.get(id as usize)?)));
+            let (token, _) = offers.max_by(|a, b| a.1.total_cmp(&b.1)).ok_or_else(|| failed(&"no token fits"))?;
             matcher.consume_token(token).map_err(|error| failed(&error))?;
             self.tokens.push(token);
         }

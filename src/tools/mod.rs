@@ -1,6 +1,7 @@
 //! The typed calls, and what they give back.
 
 pub mod calc;
+pub mod plan;
 
 use std::fmt;
 
@@ -15,6 +16,13 @@ pub enum Call {
     Lookup(String),
     /// Works out an expression with units.
     Calc(String),
+    /// Changes the planner's own draft, and so comes with its outcome.
+    Edit {
+        /// The call as it was written.
+        call: String,
+        /// What it gave back, or why it was refused.
+        outcome: Result<String, String>,
+    },
     /// Validates a spec and checks that it can exist.
     Check(Value),
     /// Ends with a question.
@@ -41,6 +49,7 @@ impl fmt::Display for Call {
         match self {
             Self::Lookup(name) => write!(f, "lookup({name})"),
             Self::Calc(expression) => write!(f, "calc({expression})"),
+            Self::Edit { call, .. } => f.write_str(call),
             Self::Check(spec) => write!(f, "check({spec})"),
             Self::Ask(question) => write!(f, "ask({question})"),
             Self::Finish => f.write_str("finish()"),

@@ -66,7 +66,7 @@ fn even_random_weights_keep_to_the_grammar() {
     for family in ["llama.gguf", "qwen3.gguf"] {
         let mut writer = writer(&fixture(family)).unwrap();
         writer.begin(Prompt { fixed: &["Read."], fresh: &["beam"] }, &Home::at(home.path()), &|_| {}).unwrap();
-        let text = writer.write(r#"start: "the depth is " ("a" | "b") "\n""#, 40).unwrap().unwrap().text;
+        let text = writer.write(r#"start: "the depth is " ("a" | "b") "\n""#, 40).unwrap().unwrap();
         assert!(["the depth is a\n", "the depth is b\n"].contains(&text.as_str()), "{text:?}");
         assert_eq!(writer.write(r#"start: /[a-z]{300}/"#, 10).unwrap(), None);
     }
