@@ -33,6 +33,7 @@ def main() -> None:
         if found != "right":
             said = seen["result"] if isinstance(seen["result"], str) else ""
             print(f"{case['id']} {case['status']} [{seen['intent']}] {found} {said}\n    {seen['marked']!r}")
+            print(f"    {'; '.join(seen['doubted'])}")
     for name, counts in sorted(totals.items()):
         print(f"{name:20} {counts['right']:4} right {counts['asked']:4} asked {counts['silent']:4} silent")
 

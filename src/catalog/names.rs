@@ -85,14 +85,14 @@ pub fn nearest(typed: &str, count: usize) -> Vec<&'static str> {
 
 fn precast_name(mut typed: Typed) -> Option<String> {
     let numeral = |word: &str| ROMAN.iter().chain(&SPELT).position(|it| *it == word).map(|at| ROMAN[at % 6]);
-    let typed_as_type = typed.take(&["TYPE"]) | typed.take(&["AASHTO"]);
+    let typed_as_type = typed.take(&["TYPE", "TYP", "TY", "TIPO"]) | typed.take(&["AASHTO", "AASHO", "ASHTO"]);
     // In "Type IV I-beam" the I is the shape; in "Type I beam" it is the type.
     if typed.words.iter().filter(|word| numeral(word).is_some()).count() + typed.numbers.len() > 1 {
         typed.take(&["I BEAM", "I GIRDER"]);
     }
     typed.discard(MEMBERS);
     typed.discard(&["STANDARD", "WIDE", "INDOT", "VOIDED", "SOLID"]);
-    let bulb = typed.take(&["BULB TEE", "BULB T", "BULBTEE"]) | typed.take(&["BT"]);
+    let bulb = typed.take(&["BULB TEE", "BULB TEES", "BULB T", "BULBTEE"]) | typed.take(&["BT"]);
     let (boxed, slab) = (typed.take(&["BOX"]), typed.take(&["SLAB"]));
     let by_digit = |n: f64| (1..=6).position(|i| f64::from(i) == n).map(|at| ROMAN[at]);
     let family = if boxed { "B" } else { "S" };

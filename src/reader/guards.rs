@@ -25,10 +25,10 @@ const WITHDRAWALS: &str = "sorry correction actually instead not no was were had
 const CASES: [(Case, &str); 4] = [
     (
         Case::Live,
-        "live ll l imposed q qk occupancy variable storage use useful service temporary payload office accidental overload nutzlast",
+        "live ll l imposed q qk occupancy crowd variable storage use useful service temporary payload office accidental overload nutzlast",
     ),
     (Case::Snow, "snow s sk sl"),
-    (Case::Wind, "wind w wl wx wy wk"),
+    (Case::Wind, "wind w wl wx wy wk gust"),
     (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake seism sismo séisme"),
 ];
 

@@ -33,9 +33,13 @@ fn a_request_gives_its_files_and_a_change_leaves_the_rest_alone() {
     let answer = run(&user, "ask - --json", BEAM).json(0);
     assert_eq!(answer["spec"], spec);
     let files = user.list("corbel-out/001");
-    assert_eq!(files.iter().map(|name| name.split_once('.').unwrap().1).collect::<Vec<_>>(), ["dxf", "spec.json", "svg"]);
+    assert_eq!(
+        files.iter().map(|name| name.split_once('.').unwrap().1).collect::<Vec<_>>(),
+        ["dxf", "spec.json", "svg"]
+    );
 
-    let changed = run(&user, &format!("ask - --json --from corbel-out/001/{}", files[1]), "make it 3 in deeper").json(0);
+    let changed =
+        run(&user, &format!("ask - --json --from corbel-out/001/{}", files[1]), "make it 3 in deeper").json(0);
     spec["depth"] = json!("27 in");
     assert_eq!((&changed["spec"], &changed["changed"]), (&spec, &json!(["depth: 24 in -> 27 in"])));
     assert_eq!(user.list("corbel-out"), ["001", "002"]);
@@ -43,7 +47,8 @@ fn a_request_gives_its_files_and_a_change_leaves_the_rest_alone() {
 
 #[test]
 fn a_frame_is_read_and_solved() {
-    let text = "3 bays of 6 m by 2 bays of 5 m, 4 stories of 3.5 m, 450x450 columns, 300x600 beams, 150 slab, 4 kPa live";
+    let text =
+        "3 bays of 6 m by 2 bays of 5 m, 4 stories of 3.5 m, 450x450 columns, 300x600 beams, 150 slab, 4 kPa live";
     let user = User::new();
     let answer = run(&user, "ask - --json --out . --format results", text).json(0);
     let results: Value = serde_json::from_str(&user.read(answer["files"][0].as_str().unwrap())).unwrap();

@@ -6,6 +6,7 @@ use super::Result;
 use super::measure::{COVER, PLATE, ROW, SIZE, STRAND};
 use super::sheet::{Mention, Sheet, missing};
 use crate::catalog;
+use crate::reader::Question;
 use crate::reader::lexer::Form;
 use crate::reader::role::{Op, Part, Role, What};
 use crate::tools::Call;
@@ -55,7 +56,8 @@ impl Sheet<'_> {
                 };
             }
         }
-        name.trim().to_uppercase()
+        let name = name.trim().to_uppercase();
+        ["DOUBLE U", "DOUBLE-U", "DOUBLE YOU"].iter().fold(name, |name, spoken| name.replace(spoken, "W"))
     }
 
     /// Has the name that `mentions` give looked up for `path`. Two whole names are two values.
@@ -111,6 +113,19 @@ pub fn steel(sheet: &mut Sheet) -> Result {
 
 pub fn precast(sheet: &mut Sheet) -> Result {
     section(sheet, "Which precast section is it? For example \"AASHTO Type III\" or \"BT-72\".")?;
+    // The I of "AASHTO I-girder" is its shape, not its type.
+    let request = sheet.request;
+    let shape = |at: usize| (at + 1..at + 3).any(|at| request.is(at, "girder girders beam beams section"));
+    let typed = (0..request.atoms.len()).any(|at| {
+        request.atoms[at].number().is_some_and(|number| number.value == 1.0) || request.is(at, "i")
+                && (!shape(at) || request.is(at.wrapping_sub(1), "type"))
+                && (sheet.roles[at].what == What::Section || request.is(at.wrapping_sub(1), "aashto"))
+    });
+    if sheet.states("/section") && section_name(sheet).is_some_and(|name| name == "AASHTO-I") && !typed {
+        let named = (0..request.atoms.len()).filter(|at| sheet.roles[*at].what == What::Section);
+        let question = Question::new("Which type of AASHTO I-girder is it, from Type I to Type VI?").about(named);
+        return Err(question.wanting(Role::of(What::Section, Part::None)).into());
+    }
     sheet.scale.systems.clear();
     for count in sheet.take(|role| role.what == What::Strands) {
         // `18 1/2" strands` are eighteen of half an inch.

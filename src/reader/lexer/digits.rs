@@ -48,6 +48,8 @@ impl Source<'_> {
         let closed = match self.unit_after_number(inches_end) {
             Some((Unit::IN, false, closed)) => closed,
             Some((Unit::IN, true, closed)) if !self.chars[end..start].contains(&'.') => closed,
+            // The "in" of "9 ft 8 in each".
+            None if self.word(inches_end + 1).0 == "in" && start == end + 1 => inches_end + 3,
             None if glued
                 || inches.form == Form::Spelled
                     && self.chars[..end].ends_with(&['o', 'o', 't'])

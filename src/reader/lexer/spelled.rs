@@ -41,11 +41,12 @@ impl Source<'_> {
         let plain = |value| Some((Number::new(value, Form::Spelled), word_end));
         let (value, end) = match word.as_str() {
             "single" => return plain(1.0),
+            "double" if matches!(self.next_word(word_end).0.as_str(), "u" | "you") => return None,
             "double" | "doubled" | "doubles" | "twice" | "pair" | "twin" | "couple" => return plain(2.0),
             "triple" | "tripled" | "treble" => return plain(3.0),
             "halve" | "halved" => return plain(0.5),
             "dozen" => return plain(12.0),
-            "half" => match self.phrase(word_end, "a dozen") {
+            "half" => match self.phrase(word_end, "a dozen").or(self.phrase(word_end, "dozen")) {
                 Some(end) => (6.0, end),
                 None => (0.5, self.phrase(word_end, "a").or(self.phrase(word_end, "an")).unwrap_or(word_end)),
             },

@@ -26,6 +26,7 @@ fn reads_numbers_as_engineers_write_them() {
         ("2,700×10⁶ mm4, Ø0,40 m, 2Ø12,5", "2700000000 mm^4; 0.4 m; 2; 12.5"),
         ("x=0,15,30 h=11,10 ft", "0; 15; 30; 11; 10 ft"),
         ("150 in-situ slab, 350 square in C35, \"T10@175\"", "150; 350; 35; 10; 175"),
+        ("a half-dozen, 9 ft 8 in each, by 50 in width", "6; 116 in; 50"),
         ("Ø8/20, C25/30, at (-50, 10)", "8; 20; 25; 30; -50; 10"),
     ] {
         assert_eq!(numbers(text), expected, "{text}");

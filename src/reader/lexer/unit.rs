@@ -5,7 +5,7 @@ use crate::units::Unit;
 
 /// Words after which "in" is the preposition.
 const AFTER_PREPOSITION: &str = "the a an each every total all both either one two three four number my this that \
-    these its it y z e n plan x";
+    these its it y z e n plan x width depth height breadth";
 
 /// Words after which it is surely inches.
 const AFTER_INCHES: &str =

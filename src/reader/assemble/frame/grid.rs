@@ -221,8 +221,20 @@ fn by_place(
         (Place::None, ..) => Place::Rest,
         (place, ..) => place,
     };
-    let Some(count) =
-        sheet.agreed_count(counts)?.map(|count| count as usize).or(hint).or(Some(old.len())).filter(|count| *count > 0)
+    // "The other four" leaves out the bays that have a place.
+    let others =
+        counts.iter().any(|count| sheet.request.is(count.at.wrapping_sub(1), "other remaining inner interior middle"));
+    let own = |m: &Mention| match place(m.role) {
+        Place::Rest => 0,
+        place => usize::from(others) * (1 + usize::from(place == Place::Ends)),
+    };
+    let placed: usize = widths.iter().map(own).sum();
+    let Some(count) = sheet
+        .agreed_count(counts)?
+        .map(|count| count as usize + placed)
+        .or(hint)
+        .or(Some(old.len()))
+        .filter(|count| *count > 0)
     else {
         return missing(
             Role { what: What::Bays, axis: widths[0].role.axis, ..Role::default() },

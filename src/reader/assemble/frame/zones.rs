@@ -75,12 +75,13 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
         previous = Some(mention);
     }
     let anchors: Vec<Mention> = zones.iter().map(|zone| zone.words).collect();
-    let mut last_both = None;
+    let (mut last_both, mut shared) = (None, false);
     for extent in sheet.take(|role| role.what == What::Bays && role.part == Part::Zone) {
         let Some(index) = sheet.nearest(extent, &anchors) else {
             return sheet.reject(extent, "I cannot tell which part of the plan it is");
         };
         let (zone, count) = (&mut zones[index], sheet.count(extent)? as usize);
+        shared |= (extent.at.saturating_sub(3)..extent.at).any(|at| sheet.request.is(at, "each both"));
         let axes = match extent.role.axis {
             Axis::X => 0..1,
             Axis::Y => 1..2,
@@ -95,6 +96,11 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
         if axes.into_iter().any(|axis| zone.extent[axis].replace(count).is_some_and(|other| other != count)) {
             return sheet.reject(extent, "that part already has another size");
         }
+    }
+    // "Each two bays long" sizes them all.
+    let sized: Vec<_> = zones.iter().map(|zone| zone.extent).filter(|extent| *extent != [None; 2]).collect();
+    if let ([extent], true) = (&sized[..], shared) {
+        zones.iter_mut().for_each(|zone| zone.extent = *extent);
     }
     let counts = sheet.take(|role| role.what == What::Stories && role.part == Part::Zone);
     let standing: Vec<usize> = (0..zones.len()).filter(|zone| !zones[*zone].void).collect();
