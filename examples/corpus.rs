@@ -100,10 +100,13 @@ fn read(Case { request, earlier, .. }: &Case, labeller: &Labeller) -> Seen {
     let usual = read(Caution::default());
     let marked = markup::write(request, &usual.roles);
     let swept = Value::from_iter(swept);
-    let doubted = guesses.guesses.iter().filter(|guess| guess.roles[0].1 < 0.97).map(|guess| {
-        let roles = guess.roles.iter().take(3).map(|(role, chance)| format!("{} {chance:.2}", role.tags()));
-        format!("{:?}: {}", request.source(guess.atoms.clone()), roles.collect::<Vec<_>>().join(", "))
-    });
+    let doubted =
+        guesses.guesses.iter().filter(|guess| guess.roles.get(1).is_some_and(|(_, chance)| *chance > 0.04)).map(
+            |guess| {
+                let roles = guess.roles.iter().take(3).map(|(role, chance)| format!("{} {chance:.2}", role.tags()));
+                format!("{:?}: {}", request.source(guess.atoms.clone()), roles.collect::<Vec<_>>().join(", "))
+            },
+        );
     let doubted = Value::from_iter(doubted);
     Ok(
         json!({ "intent": usual.intent.tag(), "marked": marked, "result": outcome(usual.draft), "swept": swept, "unused": usual.unused, "doubted": doubted }),

@@ -136,7 +136,7 @@ def _beam(random: Random) -> str:
 def generate(written: list[Case], random: Random) -> list[Case]:
     """Beams, requests from the grammar, and written frames with their members described anew."""
     cases = [Case("template", "beam", _beam(random)) for _ in range(len(written) // 25)]
-    for kind, share in (("steel", 80), ("precast", 200), ("frame", 30)):
+    for kind, share in (("beam", 25), ("steel", 80), ("precast", 200), ("frame", 25)):
         cases += [Case("grammar", kind, draw(f"{kind}_request", random)[0].strip()) for _ in range(len(written) // share)]
     for kind, share in (("beam", 40), ("column", 100), ("steel", 200), ("precast", 200), ("frame", 40)):
         changes = [draw(f"{kind}_change", random)[0].strip() for _ in range(len(written) // share)]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::role::{Case, Intent, Op, Role, What};
+use super::role::{Case, Intent, Op, Place, Role, What};
 use super::{Choice, Question, Request};
 use crate::units::Dimension;
 
@@ -43,9 +43,11 @@ pub fn question(
     let mut open = (0..roles.len()).filter(|at| !settled(*at));
     open.find_map(|at| match roles[at].what {
         What::None => telling_word(request, roles, intent, at)
-            .or_else(|| layer_count(request, intent, spec, at))
+            .or_else(|| layer_count(request, roles, intent, spec, at))
             .or_else(|| plan_shape(request, intent, spec, at))
             .or_else(|| dropped_rival(request, roles, intent, at)),
+        What::Pinned => pinned_frame(request, at),
+        What::Repeat => bare_repeat(request, roles[at], at),
         _ => unnamed_case(request, roles[at], at),
     })
 }
@@ -79,7 +81,7 @@ fn telling_word(request: &Request, roles: &[Role], intent: Intent, at: usize) ->
 }
 
 /// "Three layers" must be the layers of the beam, or of one face.
-fn layer_count(request: &Request, intent: Intent, spec: &Value, at: usize) -> Option<Question> {
+fn layer_count(request: &Request, roles: &[Role], intent: Intent, spec: &Value, at: usize) -> Option<Question> {
     let number = request.atoms[at]
         .number()
         .filter(|n| intent == Intent::Beam && n.form != super::lexer::Form::Ordinal && n.unit.is_none())?;
@@ -88,7 +90,11 @@ fn layer_count(request: &Request, intent: Intent, spec: &Value, at: usize) -> Op
         .find(|next| request.is(*next, "layers rows tiers"))?;
     let counts = ["top", "middle", "bottom"].map(|face| spec[face].as_array().map_or(0, Vec::len));
     let total: usize = counts.iter().sum();
-    if counts.iter().chain([&total, &(total - counts[1])]).any(|count| *count as f64 == number.value)
+    // "In one layer" speaks of the bars just before it, unless it goes on to the other.
+    let face =
+        (at.saturating_sub(4)..at).rfind(|at| roles[*at].what == What::Bars).filter(|_| request.is(at - 1, "in a"));
+    let inner = face.is_some_and(|bar| number.value == 1.0 && roles[bar].place == Place::Second);
+    if !inner && counts.iter().chain([&total, &(total - counts[1])]).any(|count| *count as f64 == number.value)
         || negated(request, at)
     {
         return None;
@@ -98,6 +104,27 @@ fn layer_count(request: &Request, intent: Intent, spec: &Value, at: usize) -> Op
         format!("You say {}, but the bars given make {total}. What is in the others?", request.quote(at..=word)),
         Vec::new(),
     )
+}
+
+/// "It has three layers" counts them; only "three layers of ..." or "... in each of three" repeats one.
+fn bare_repeat(request: &Request, role: Role, at: usize) -> Option<Question> {
+    let repeats =
+        (at.saturating_sub(6)..at + 6).any(|at| request.is(at, "of each per x × equal identical same both like @ de"));
+    let text = format!("Does \"{}\" repeat one layer, or count all of them?", request.around(at..=at));
+    let counts = Choice::new("it counts all of them", [at], Role::default());
+    (!repeats).then(|| Question::new(text).offering(vec![counts, Choice::new(role.to_string(), [at], role)]))
+}
+
+/// A "pinned frame" does not say where its pins are.
+fn pinned_frame(request: &Request, at: usize) -> Option<Question> {
+    let followed =
+        |words: &str| (at + 1..at + 4).take_while(|at| !request.is(*at, ", . ; \n")).any(|at| request.is(at, words));
+    let placed = request.has("base bases based support supports feet foot footing footings foundation foundations");
+    let text =
+        format!("What is pinned in \"{}\"? From a description I can pin only the bases.", request.around(at..=at));
+    let bases = Choice::new("the column bases", [at], Role { what: What::Pinned, ..Role::default() });
+    (request.is(at, "pinned hinged") && followed("frame structure joints connections") && !placed)
+        .then(|| Question::new(text).about([at]).offering(vec![bases]))
 }
 
 /// An L-shaped plan, or one with an atrium, is not a plain box.

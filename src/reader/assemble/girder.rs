@@ -117,7 +117,8 @@ pub fn precast(sheet: &mut Sheet) -> Result {
     let request = sheet.request;
     let shape = |at: usize| (at + 1..at + 3).any(|at| request.is(at, "girder girders beam beams section"));
     let typed = (0..request.atoms.len()).any(|at| {
-        request.atoms[at].number().is_some_and(|number| number.value == 1.0) || request.is(at, "i")
+        request.atoms[at].number().is_some_and(|number| number.value == 1.0)
+            || request.is(at, "i")
                 && (!shape(at) || request.is(at.wrapping_sub(1), "type"))
                 && (sheet.roles[at].what == What::Section || request.is(at.wrapping_sub(1), "aashto"))
     });

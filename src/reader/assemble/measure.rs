@@ -246,7 +246,9 @@ impl Sheet<'_> {
     fn context(&self, mention: Mention) -> Vec<Quantity> {
         let (atoms, what) = (&self.request.atoms, mention.role.what);
         let heading = |at: usize| match atoms[at].kind {
-            Kind::Unit(unit) if self.roles[at].what != What::Units => Some(Quantity::new(1.0, unit)),
+            Kind::Unit(unit) if matches!(self.roles[at].what, What::None | What::GivenUnits) => {
+                Some(Quantity::new(1.0, unit))
+            }
             Kind::Number(n)
                 if n.form == Form::Decimal && atoms[at].text.contains('^') && self.roles[at].what == What::None =>
             {

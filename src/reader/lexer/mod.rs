@@ -206,7 +206,9 @@ impl<'a> Source<'a> {
             return (Kind::Mark, at + 1);
         }
         let introduced = last.is_some_and(|last| last.is("( [ ] ) } _ , ; % # | \t in"));
-        match self.unit(at) {
+        let of_column = matches!(word.as_str(), "foot" | "feet")
+            && last.is_some_and(|last| last.is("the its their pinned fixed hinged column clamped"));
+        match self.unit(at).filter(|_| !of_column) {
             Some((unit, unit_end)) if unit_end > end || (word.len() > 1 && !self.digit(end) && word != "in") => {
                 (Kind::Unit(unit), unit_end)
             }

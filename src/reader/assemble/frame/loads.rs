@@ -149,7 +149,10 @@ fn add(sheet: &mut Sheet, group: &[Mention], stories: usize, roofed: bool) -> Re
     let role = group[0].role;
     let mut load = json!({ "type": role.what.tag() });
     // "Floor load" means every slab, unless the roof is spoken of.
-    let floors_only = role.place == Place::Floors && (roofed || sheet.request.has("roof roofs terrace") || (group[0].last..group[0].last + 7).any(|at| sheet.request.is(at, "only")));
+    let floors_only = role.place == Place::Floors
+        && (roofed
+            || sheet.request.has("roof roofs terrace")
+            || (group[0].last..group[0].last + 7).any(|at| sheet.request.is(at, "only")));
     match (role.what, role.place) {
         (What::AreaLoad, Place::Roof) => load["on"] = json!("roof"),
         (What::AreaLoad, _) if floors_only => load["on"] = json!("floors"),
