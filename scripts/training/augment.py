@@ -36,7 +36,9 @@ def _topic(sentence: str) -> frozenset[str]:
     groups = {"bays": "grid", "span": "grid", "length": "grid", "area": "load", "line": "load", "lateral": "load"}
     groups |= {"self_weight": "load", "pinned": "fixed", "height": "stories", "level": "stories"}
     tags = [tags.split() for _, tags in MARK.findall(sentence)]
-    return frozenset(next((t for t in tag if t in ("columns", "girders", "zone")), groups.get(tag[0], tag[0])) for tag in tags if tag)
+    return frozenset(
+        next((t for t in tag if t in ("columns", "girders", "zone")), groups.get(tag[0], tag[0])) for tag in tags if tag
+    )
 
 
 class Augmenter:
@@ -74,9 +76,24 @@ class Augmenter:
 
     def _swap(self, mark: re.Match[str]) -> str:
         others = self.spans.get(_like(mark[1], mark[2]))
-        glued = any(side.isalnum() for side in (mark.string[mark.start() - 1 : mark.start()], mark.string[mark.end() :][:1]))
-        worded = not re.search(r"\d", mark[1]) and not set(mark[2].split()) & {"fixed", "pinned", "anchor", "beyond", "save"}
-        if not others or glued or worded or "\n" in mark[1] or "section" in mark[2] and not re.search("[A-Za-z]", mark[1]):
+        glued = any(
+            side.isalnum() for side in (mark.string[mark.start() - 1 : mark.start()], mark.string[mark.end() :][:1])
+        )
+        worded = not re.search(r"\d", mark[1]) and not set(mark[2].split()) & {
+            "fixed",
+            "pinned",
+            "anchor",
+            "beyond",
+            "save",
+        }
+        if (
+            not others
+            or glued
+            or worded
+            or "\n" in mark[1]
+            or "section" in mark[2]
+            and not re.search("[A-Za-z]", mark[1])
+        ):
             return mark[0]
         return f"«{self.random.choice(others)}|{mark[2]}»"
 
@@ -98,8 +115,13 @@ class Augmenter:
     def _reorder(self, marked: str) -> str:
         """Shuffles a list of call-outs, each of which says what it is."""
         clauses = marked.rstrip(".").split(", ")
-        alone = r"(?i)\|(size|square|name)»|\b(top|bot\w*|btm|cover|clear|clr|stirrups|links|ties|ligs|wide|deep|verts?)\b"
-        plain = all(c.count("«") == c.count("»") > 0 and re.search(alone, c if "size»" in c else MARK.sub("", c)) for c in clauses)
+        alone = (
+            r"(?i)\|(size|square|name)»|\b(top|bot\w*|btm|cover|clear|clr|stirrups|links|ties|ligs|wide|deep|verts?)\b"
+        )
+        plain = all(
+            c.count("«") == c.count("»") > 0 and re.search(alone, c if "size»" in c else MARK.sub("", c))
+            for c in clauses
+        )
         if plain and not re.search(r"\n|\. |second|third|plus", marked) and not LEANING.search(MARK.sub("", marked)):
             self.random.shuffle(clauses)
             return ", ".join(clauses)

@@ -23,7 +23,9 @@ def fault(case: corpus.Case, seen: corpus.Json) -> str:
 
 def main() -> None:
     cases = corpus.load(map(Path, sys.argv[1:]))
-    faults = [(case, fault(case, seen)) for case, seen in zip(cases, corpus.through_corbel(cases, "check")[1], strict=True)]
+    faults = [
+        (case, fault(case, seen)) for case, seen in zip(cases, corpus.through_corbel(cases, "check")[1], strict=True)
+    ]
     for case, found in faults:
         if found:
             print(f"{case.place} {found}\n    {case.marked!r}")

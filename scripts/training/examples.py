@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+import corpus
 import torch
+from model import BASE
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-
-import corpus
-from model import BASE
 
 BATCH_PIECES = 640
 
@@ -34,7 +33,9 @@ def examples(cases: list[corpus.Case]) -> list[Example]:
         marked = case.intent in corpus.KINDS or case.intent == "change"
         features = [(at, row) for at, (rows, _) in enumerate(seen["pieces"]) for row in rows]
         roles = [(at, role[0], *role[1]) for at, (_, role) in enumerate(seen["pieces"]) if role and marked]
-        tables = (torch.tensor(rows).long().view(-1, n) for rows, n in ((features, 2), (roles, 2 + len(sizes["factors"]))))
+        tables = (
+            torch.tensor(rows).long().view(-1, n) for rows, n in ((features, 2), (roles, 2 + len(sizes["factors"])))
+        )
         made.append(Example(own, next(tables), next(tables), seen["intent"]))
     return made
 

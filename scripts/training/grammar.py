@@ -28,7 +28,9 @@ def draw(rule: str, random: Random) -> tuple[str, str]:
         name = found[2].rstrip("0123456789")
         # Two uses of a rule in one line get different tags.
         for _ in range(0 if found[2] in chosen else 20):
-            taken = [tags for other, (_, tags) in chosen.items() if other != found[2] and other.rstrip("0123456789") == name]
+            taken = [
+                tags for other, (_, tags) in chosen.items() if other != found[2] and other.rstrip("0123456789") == name
+            ]
             chosen[found[2]] = draw(name, random)
             if not chosen[found[2]][1] or chosen[found[2]][1] not in taken:
                 break

@@ -10,16 +10,16 @@ from collections import deque
 from pathlib import Path
 from random import Random
 
+import corpus
+import templates
 import torch
+from augment import Augmenter
+from model import Tagger
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
 
-import corpus
-import templates
-from augment import Augmenter
 from examples import Example, batches, examples, stacked
-from model import Tagger
 
 RATE, WARM_UP, AVERAGING = 2e-3, 100, 0.995
 HELD_OUT = 25  # One request in this many is only measured.
@@ -97,7 +97,13 @@ def main() -> None:
         torch.save([epoch + 1, steps, *(part.state_dict() for part in (model, average, optimizer))], args.work / "new")
         (args.work / "new").replace(checkpoint)
         digest = hashlib.sha256("".join(case.marked for case in cases).encode()).hexdigest()
-        record = {"seed": args.seed, "epochs": epoch + 1, "steps": steps, "requests": len(cases), "corpus_sha256": digest}
+        record = {
+            "seed": args.seed,
+            "epochs": epoch + 1,
+            "steps": steps,
+            "requests": len(cases),
+            "corpus_sha256": digest,
+        }
         save_file(average.adapter(), args.out)
         args.out.with_suffix(".json").write_text(json.dumps(record, indent=2) + "\n")
         with torch.no_grad():

@@ -32,7 +32,9 @@ def _cased(word: str, like: str) -> str:
 
 def _exchanged(marked: str, pairs: dict[str, str]) -> str:
     """Compass words are exchanged within longer ones too, as in "northeastern"."""
-    pattern = "|".join(rf"(?<!l){word}" if word in "east west north south" and len(word) > 3 else rf"\b{word}\b" for word in pairs)
+    pattern = "|".join(
+        rf"(?<!l){word}" if word in "east west north south" and len(word) > 3 else rf"\b{word}\b" for word in pairs
+    )
     return re.sub(pattern, lambda found: _cased(pairs[found[0].lower()], found[0]), marked, flags=re.IGNORECASE)
 
 
@@ -55,5 +57,13 @@ def reworded(marked: str, intent: str, random: Random) -> str:
     if "|stories" not in marked or "area floors" in marked or "|level" in marked:
         chosen = {word: other for word, other in chosen.items() if "storey" not in SYNONYM[word][0]}
     if intent != "frame":
-        chosen = {word: other for word, other in chosen.items() if word not in ("columns", "cols", "girders", "beams", "facade", "face")}
-    return outside_tags(marked, r"[A-Za-z]{3,}", lambda word: _cased(chosen.get(word.lower(), word), word) if word.lower() in chosen else word)
+        chosen = {
+            word: other
+            for word, other in chosen.items()
+            if word not in ("columns", "cols", "girders", "beams", "facade", "face")
+        }
+    return outside_tags(
+        marked,
+        r"[A-Za-z]{3,}",
+        lambda word: _cased(chosen.get(word.lower(), word), word) if word.lower() in chosen else word,
+    )

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::role::{Case, Intent, Op, Place, Role, What};
-use super::{Choice, Question, Request};
+use super::lexer::{Atom, Form, Kind};
+use super::role::{Case, Intent, Op, Part, Place, Role, What};
+use super::{Choice, Question, Request, qualifiers};
 use crate::units::Dimension;
 
 /// Words that all but always have a role, in the kind of request where they do.
@@ -22,6 +23,11 @@ const WITHDRAWALS: &str = "sorry correction actually instead not no was were had
     replacing swap swapped option existing now but t oops typo wrong forget disregard later leave keep keeping stay stays \
     same unchanged said says showed shows tender than total totals included includes excluding new bump bumped increased \
     reduced upsized dropped rejected failed fails too cancel strike update updated err er uh um";
+/// Words for a beam's top or bottom, in English and the languages that the corpus has.
+const FACES: &str = "top tops t bottom bottoms bot btm b upper lower up down above below over under underneath beneath high low \
+    tension tensile compression comp hanger hangers anchor holder holders soffit base as ast asc sagging hogging positive \
+    negative oben obere unten untere sup inf superior inferior arriba abajo haut bas sopra sotto boven onder \
+    topside tb bb tul bll bttm tp hang inférieur supérieur basso alto";
 const CASES: [(Case, &str); 4] = [
     (
         Case::Live,
@@ -46,9 +52,10 @@ pub fn question(
             .or_else(|| layer_count(request, roles, intent, spec, at))
             .or_else(|| plan_shape(request, intent, spec, at))
             .or_else(|| dropped_rival(request, roles, intent, at)),
-        What::Pinned => pinned_frame(request, at),
-        What::Repeat => bare_repeat(request, roles[at], at),
-        _ => unnamed_case(request, roles[at], at),
+        What::Repeat => bare_repeat(request, roles, at),
+        _ => unnamed_case(request, roles[at], at)
+            .or_else(|| unnamed_face(request, roles, at))
+            .or_else(|| qualifiers::question(request, roles, spec, at)),
     })
 }
 
@@ -82,11 +89,10 @@ fn telling_word(request: &Request, roles: &[Role], intent: Intent, at: usize) ->
 
 /// "Three layers" must be the layers of the beam, or of one face.
 fn layer_count(request: &Request, roles: &[Role], intent: Intent, spec: &Value, at: usize) -> Option<Question> {
-    let number = request.atoms[at]
-        .number()
-        .filter(|n| intent == Intent::Beam && n.form != super::lexer::Form::Ordinal && n.unit.is_none())?;
+    let number =
+        request.atoms[at].number().filter(|n| intent == Intent::Beam && n.form != Form::Ordinal && n.unit.is_none())?;
     let word = (at + 1..at + 3)
-        .take_while(|next| request.atoms.get(*next).is_some_and(|atom| atom.kind == super::lexer::Kind::Word))
+        .take_while(|next| request.atoms.get(*next).is_some_and(|atom| atom.kind == Kind::Word))
         .find(|next| request.is(*next, "layers rows tiers"))?;
     let counts = ["top", "middle", "bottom"].map(|face| spec[face].as_array().map_or(0, Vec::len));
     let total: usize = counts.iter().sum();
@@ -107,24 +113,36 @@ fn layer_count(request: &Request, roles: &[Role], intent: Intent, spec: &Value, 
 }
 
 /// "It has three layers" counts them; only "three layers of ..." or "... in each of three" repeats one.
-fn bare_repeat(request: &Request, role: Role, at: usize) -> Option<Question> {
+fn bare_repeat(request: &Request, roles: &[Role], at: usize) -> Option<Question> {
+let (role, listed) = (roles[at], roles.iter().any(|role| role.place == Place::Second));
     let repeats =
-        (at.saturating_sub(6)..at + 6).any(|at| request.is(at, "of each per x × equal identical same both like @ de"));
+        (at.saturating_sub(6)..at + 12).any(|at| request.is(at, "of each apiece per x × equal identical same both like de"));
     let text = format!("Does \"{}\" repeat one layer, or count all of them?", request.around(at..=at));
     let counts = Choice::new("it counts all of them", [at], Role::default());
-    (!repeats).then(|| Question::new(text).offering(vec![counts, Choice::new(role.to_string(), [at], role)]))
+    (!repeats && !listed).then(|| Question::new(text).offering(vec![counts, Choice::new(role.to_string(), [at], role)]))
 }
 
-/// A "pinned frame" does not say where its pins are.
-fn pinned_frame(request: &Request, at: usize) -> Option<Question> {
-    let followed =
-        |words: &str| (at + 1..at + 4).take_while(|at| !request.is(*at, ", . ; \n")).any(|at| request.is(at, words));
-    let placed = request.has("base bases based support supports feet foot footing footings foundation foundations");
-    let text =
-        format!("What is pinned in \"{}\"? From a description I can pin only the bases.", request.around(at..=at));
-    let bases = Choice::new("the column bases", [at], Role { what: What::Pinned, ..Role::default() });
-    (request.is(at, "pinned hinged") && followed("frame structure joints connections") && !placed)
-        .then(|| Question::new(text).about([at]).offering(vec![bases]))
+/// Only words can tell the top bars from the bottom ones; their order and size cannot.
+fn unnamed_face(request: &Request, roles: &[Role], at: usize) -> Option<Question> {
+    let named = |atom: &Atom| is_one_of(atom, FACES);
+    if (roles[at].what, roles[at].part) != (What::Bars, Part::Top) || request.atoms.iter().any(named) {
+        return None;
+    }
+    let faces = || (0..roles.len()).filter(|at| matches!(roles[*at].part, Part::Top | Part::Bottom));
+    let turned =
+        |at: usize| Role { part: if roles[at].part == Part::Top { Part::Bottom } else { Part::Top }, ..roles[at] };
+    let choices = vec![
+        Choice { roles: faces().map(|at| (at, roles[at])).collect(), ..Choice::saying("top") },
+        Choice { roles: faces().map(|at| (at, turned(at))).collect(), ..Choice::saying("bottom") },
+    ];
+    Some(Question::new(format!("Is {} at the top or the bottom?", request.quote(at..=at))).offering(choices))
+}
+
+/// Whether `atom` is one of the space-separated `names`, or a slip away from a long one.
+fn is_one_of(atom: &Atom, names: &str) -> bool {
+    names
+        .split(' ')
+        .any(|name| atom.text == name || name.len() > 3 && strsim::damerau_levenshtein(name, &atom.text) <= 1)
 }
 
 /// An L-shaped plan, or one with an atrium, is not a plain box.
@@ -180,12 +198,7 @@ fn dropped_rival(request: &Request, roles: &[Role], intent: Intent, at: usize) -
 /// A load has a case only if the request names it.
 fn unnamed_case(request: &Request, role: Role, at: usize) -> Option<Question> {
     let (_, names) = CASES.iter().find(|(case, _)| *case == role.case && role.op != Op::Remove)?;
-    let named = |atom: &super::lexer::Atom| {
-        names
-            .split(' ')
-            .any(|name| atom.text == name || name.len() > 3 && strsim::damerau_levenshtein(name, &atom.text) <= 1)
-    };
-    if request.atoms.iter().any(named) {
+    if request.atoms.iter().any(|atom| is_one_of(atom, names)) {
         return None;
     }
     let offer =

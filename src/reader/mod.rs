@@ -9,6 +9,7 @@ mod guards;
 mod guess;
 pub mod lexer;
 pub mod markup;
+mod qualifiers;
 mod question;
 mod request;
 pub mod role;

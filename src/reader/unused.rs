@@ -17,7 +17,9 @@ const EMPTY: &str = "a an the i we you it its is are be was has have had to of f
 const FEATURES: &str = "duct ducts sleeve sleeves opening openings hole holes ledge nib corbel haunch haunches haunched notch \
     notched chamfer chamfers recess stiffener stiffeners plate plates cope coped studs camber cambered tendon tendons \
     debonded harped draped bundled couplers bracing braces braced wall walls core isolator isolators damper dampers springs \
-    cantilever cantilevers balcony balconies basement ramp pitched sloped sloping diaphragm diaphragms composite modal";
+    cantilever cantilevers balcony balconies basement ramp pitched sloped sloping diaphragm diaphragms composite modal \
+    mirrored flipped rotated upside skewed curved tapered castellated cellular voids bolts bolted laps lapped splice spliced \
+    topping encased filled offset eccentric inclined raking";
 
 /// Each clause that gave no value, and each number left over in one that did, as typed.
 pub fn quotes(request: &Request, roles: &[Role]) -> Vec<String> {

@@ -1,0 +1,101 @@
+//! Words beside a value that make it something else than its role says: "effective cover", "uplift", "not H10".
+
+use serde_json::Value;
+
+use super::role::{Op, Part, Role, What};
+use super::{Choice, Question, Request};
+
+/// A value of which `role` holds is questioned where one of `words` is within reach in its clause, and none of `unless`.
+struct Qualifier {
+    role: fn(Role, &Value) -> bool,
+    words: &'static str,
+    /// How many atoms before and after it are looked at.
+    reach: [usize; 2],
+    unless: &'static str,
+    question: &'static str,
+}
+
+const QUALIFIERS: [Qualifier; 8] = [
+    Qualifier {
+        role: |role, _| role.what == What::Cover,
+        words: "effective eff centroid axis",
+        reach: [3, 4],
+        unless: "clear",
+        question: "What is the clear cover, to the outermost steel?",
+    },
+    Qualifier {
+        role: |role, spec| role.what == What::Cover && (spec["stirrup"].is_object() || spec["tie"].is_object()),
+        words: "main longitudinal",
+        reach: [3, 4],
+        unless: "links ties stirrups",
+        question: "What is the clear cover to the stirrups or ties?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Depth && role.part == Part::None,
+        words: "effective eff",
+        reach: [4, 1],
+        unless: "overall total h flange",
+        question: "What is the overall depth?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Bars || role.what == What::Section,
+        words: "not without never",
+        reach: [3, 0],
+        unless: "but",
+        question: "Is it to be used?",
+    },
+    Qualifier {
+        role: |role, _| matches!(role.what, What::AreaLoad | What::LineLoad),
+        words: "uplift upward upwards suction",
+        reach: [5, 3],
+        unless: "no",
+        question: "From a description, such loads act only downward. Is it downward?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::LineLoad || matches!(role.part, Part::Columns | Part::Girders),
+        words: "perimeter corner interior exterior internal external edge secondary",
+        reach: [4, 4],
+        unless: "all every both alike including",
+        question: "From a description, I treat all columns alike, and all girders. Is it for all of them?",
+    },
+    Qualifier {
+        role: |role, spec| {
+            let mut loads = spec["loads"].as_array().into_iter().flatten();
+            role.what == What::Lateral
+                && spec["story_heights"].get(1).is_some()
+                && loads.all(|load| load.get("values").is_none())
+        },
+        words: "roof top",
+        reach: [4, 6],
+        unless: "every all floor floors levels stories storeys including bottom",
+        question: "One force acts at every floor level. Is that meant? If not, give a force for each story.",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Pinned,
+        words: "frame joints connections beams girders ends",
+        reach: [1, 3],
+        unless: "base bases based support supports feet foot footing footings foundation foundations",
+        question: "From a description I can pin only the column bases. Are those pinned?",
+    },
+];
+
+/// The question that the words around the atom at `at` raise about its role.
+pub fn question(request: &Request, roles: &[Role], spec: &Value, at: usize) -> Option<Question> {
+let role = Some(roles[at]).filter(|role| role.op != Op::Remove)?;
+    let breaks = |at: &usize| request.ends_sentence(*at) || request.is(*at, ", and with + | ( ) \t");
+    let near = |[before, after]: [usize; 2], words: &str| {
+        let earlier = (at.saturating_sub(before)..at).rev().take_while(|at| !breaks(at));
+        let later = (at..request.atoms.len()).take(after + 1).take_while(|at| !breaks(at));
+        earlier.chain(later).any(|at| request.is(at, words))
+    };
+    let found = QUALIFIERS
+        .iter()
+        .find(|one| (one.role)(role, spec) && near(one.reach, one.words) && !near([8; 2], one.unless))?;
+    let atoms = request.whole(at..=at);
+    let choices = vec![
+        Choice::new(format!("take it as {role}"), atoms.clone().filter(|at| roles[*at] == role), role),
+        Choice::new("leave it out", atoms.clone(), Role::default()),
+    ];
+    let text = format!("You say \"{}\". {}", request.around(at..=at), found.question);
+    Some(Question::new(text).about(atoms).wanting(role).offering(choices))
+}
