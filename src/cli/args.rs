@@ -150,7 +150,7 @@ impl Output {
             formats: self.format.clone(),
             destination: folder.unwrap_or_default(),
             dry_run: self.dry_run,
-            progress: Some(super::solving::show),
+            progress: Some(super::progress::analysis),
         }
     }
 }

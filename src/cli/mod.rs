@@ -9,7 +9,6 @@ mod model;
 mod print;
 mod progress;
 mod schedule;
-mod solving;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

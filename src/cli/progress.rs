@@ -1,7 +1,7 @@
 //! Shows how far slow work has come, on standard error. Work that is over quickly shows nothing.
 
 use std::io::IsTerminal;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -40,6 +40,15 @@ pub fn watcher() -> impl Fn(Progress) + Send + Sync {
             task.due = Instant::now() + LINE_EVERY;
         }
     }
+}
+
+/// Shows a step of a frame's analysis and the share of it that is done; an empty step ends the analysis.
+pub fn analysis(step: &str, share: f64) -> bool {
+    type Receiver = Box<dyn Fn(Progress) + Send + Sync>;
+    static WATCHER: LazyLock<Receiver> = LazyLock::new(|| Box::new(watcher()));
+    let done = if step.is_empty() { 1000 } else { (999.0 * share) as u64 };
+    WATCHER(Progress { task: step, done, total: 1000 });
+    true
 }
 
 fn bar(name: &str, done: u64, total: u64) -> ProgressBar {

@@ -51,7 +51,8 @@ pub fn solve_with(building: &Building, progress: Progress) -> Result<Solution, S
     };
     let actions: Vec<Response> = (0..loads.len()).into_par_iter().map(respond).collect();
     let applied = building.cases.iter().map(|case| sum_forces(&building.lumped(case))).collect();
-    let mut analysis = Analysis { recovery, elastic, loads, applied, actions, progress, last_second_order: None };
+    let mut analysis =
+        Analysis { recovery, elastic, loads, applied, actions, progress, combined: 0.0, last_second_order: None };
     let mut checks = vec![analysis.check_equilibrium()?];
     trace.push(format!("solve: {} on one factorization, in equilibrium", counted(building.cases.len(), "load case")));
 
@@ -98,11 +99,17 @@ struct Analysis<'a> {
     /// The first-order response to each action.
     actions: Vec<Response>,
     progress: Progress<'a>,
+    /// The share of the combinations that is done.
+    combined: f64,
     /// The latest second-order solution, which combinations that differ only in their spectrum share.
     last_second_order: Option<(Vec<(usize, f64)>, Response)>,
 }
 
 impl<'a> Analysis<'a> {
+    fn carry_on(&self) -> bool {
+        (self.progress)(if self.recovery.building.p_delta() { "Solving P-Delta" } else { "Combining" }, self.combined)
+    }
+
     fn check_equilibrium(&self) -> Result<Check, Stop> {
         let Recovery { building, mesh, .. } = self.recovery;
         let grid = &building.grid;
@@ -135,7 +142,8 @@ impl<'a> Analysis<'a> {
         let building = self.recovery.building;
         let mut outcomes = vec![self.combine(&building.total(), Source::Total)?];
         for (done, combination) in building.combinations.iter().enumerate() {
-            if !(self.progress)("Combining", done as f64 / building.combinations.len() as f64) {
+            self.combined = (done + 1) as f64 / (building.combinations.len() + 1) as f64;
+            if !self.carry_on() {
                 return Err(self.recovery.explain(Fault::Cancelled, ""));
             }
             outcomes.push(self.combine(combination, Source::Combination)?);
@@ -208,11 +216,10 @@ impl<'a> Analysis<'a> {
 
     /// The stiffness and displacements under `loads`, iterated until the axial forces settle.
     fn second_order(&self, loads: &Loads, name: &str) -> Result<(Stiffness<'a>, Vec<Freedoms>), Stop> {
-        let (loads, step) = (std::slice::from_ref(loads), format!("P-Delta under {name}"));
+        let loads = std::slice::from_ref(loads);
         let mut prestress = self.elastic.prestress(&self.elastic.solve(loads)[0]);
         for _ in 0..MAX_ITERATIONS {
-            let stiffness =
-                Stiffness::prestressed(self.elastic.model(), &prestress, &|share| (self.progress)(&step, share));
+            let stiffness = Stiffness::prestressed(self.elastic.model(), &prestress, &|_| self.carry_on());
             let stiffness = stiffness.map_err(|fault| self.recovery.explain(fault, name))?;
             let moved = stiffness.solve(loads).swap_remove(0);
             let next = stiffness.prestress(&moved);

@@ -3,6 +3,8 @@
 mod page;
 mod scene;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use page::html;

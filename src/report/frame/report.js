@@ -1,7 +1,5 @@
 // The report's drawings and its tables for the chosen case.
 
-/** The length of the largest load arrow, diagram or deflection: a share of a typical story or bay. */
-const REACH = 0.4 * Math.min(...lines.filter((axis) => axis.length > 1).map((axis) => (axis[axis.length - 1] - axis[0]) / (axis.length - 1)));
 const HEIGHT = lines[2][lines[2].length - 1];
 const isPlane = lines[1].length === 1;
 
@@ -53,7 +51,7 @@ function drawPlan(view) {
       view.path([-1, 1].map((side) => plus(top, member.axes[1], (side * REACH) / 4)), INK, "", 4);
       view.label(top, mark, RED, [9, -9]);
     } else if (member.role === GIRDER) {
-      view.label(between(member.from, top, 0.5), mark, BLUE);
+      view.label(between(member.from, top, 0.5), mark, BLUE, member.axes[0][0] ? [0, -8] : [8, 0]);
       member.pinned.forEach((pinned, end) => pinned && view.label(between(member.from, top, end ? 0.84 : 0.16), "○"));
     } else {
       view.path([member.from, top].map((end) => plus(end, member.axes[2], REACH / 4)), "#2e8b57", "", 2);
@@ -111,7 +109,7 @@ function drawLoads(view) {
   const force = largest(loads.joints.flatMap((row) => row.slice(1)));
   for (const [joint, ...parts] of loads.joints.filter(([joint]) => view.sees({ corners: [joint] }))) {
     parts.forEach((part, axis) => {
-      const tail = joints[joint].at.map((v, k) => v - (k === axis ? Math.sign(part) * REACH * (0.6 + Math.abs(part) / force) : 0));
+      const tail = joints[joint].at.map((v, k) => v - (k === axis ? Math.sign(part) * REACH * (0.4 + (0.6 * Math.abs(part)) / force) : 0));
       view.arrow(tail, joints[joint].at, RED);
       if (axis !== view.scope.axis) labels.push([part, tail, `${number(Math.abs(part), scales.force, 3)} ${scales.force.symbol}`, RED]);
     });

@@ -8,6 +8,9 @@ const [INK, FAINT, BLUE, RED] = ["#1c2733", "#b4bec8", "#1f66b3", "#c0392b"];
 /** The yaw and pitch that look at a plane of constant X, Y or Z. */
 const FACING = [[-Math.PI / 2, 0], [0, 0], [0, Math.PI / 2]];
 
+/** The length of the largest load arrow, diagram or deflection: a share of a typical story or bay. */
+const REACH = 0.4 * Math.min(...lines.filter((axis) => axis.length > 1).map((axis) => (axis[axis.length - 1] - axis[0]) / (axis.length - 1)));
+
 class View {
   /** @param {HTMLElement} canvas @param {(view: View) => void} draw */
   constructor(canvas, draw) {
@@ -66,9 +69,10 @@ class View {
     const [cos, sin, flat, steep] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
     /** @param {Point} point */
     const seen = ([x, y, z]) => [x * cos - y * sin, -z * flat - (x * sin + y * cos) * steep];
-    const box = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => seen(lines.map((axis, k) => axis[(n >> k) & 1 ? axis.length - 1 : 0])));
+    const bounds = lines.map((axis, k) => [axis[0] - (k < 2 ? REACH / 2 : 0), axis[axis.length - 1] + REACH / 2]);
+    const box = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => seen(bounds.map((ends, k) => ends[(n >> k) & 1])));
     const [xs, ys] = [0, 1].map((k) => [Math.min(...box.map((p) => p[k])), Math.max(...box.map((p) => p[k]))]);
-    const margin = Math.min(this.scope.axis < 0 ? 60 : 120, height / 3);
+    const margin = Math.min(this.scope.axis < 0 ? 30 : 80, height / 3);
     const scale = Math.min((width - margin - 30) / (xs[1] - xs[0]), (height - margin) / (ys[1] - ys[0]));
     const [zoom, left, top] = this.lens;
     this.project = (point) => {
@@ -124,6 +128,11 @@ class View {
       const start = axis < 0 && k === 1 ? [lines[0][lines[0].length - 1], origin[1], 0] : origin;
       const shift = below ? [axis < 0 ? 16 * k - 6 : 0, axis < 0 ? 16 : 30] : [-44, 0];
       lines[k].forEach((line, n) => this.label(start.map((v, j) => (j === k ? line : v)), lineNames[k]?.[n] ?? `L${n}`, "#5b6875", shift));
+      for (let n = 1; axis >= 0 && n < lines[k].length; n++) {
+        const [a, b] = lines[k].slice(n - 1, n + 1);
+        const size = `${number(b - a, scales.length)} ${scales.length.symbol}`;
+        this.label(start.map((v, j) => (j === k ? (a + b) / 2 : v)), size, "#8793a0", shift);
+      }
     }
     /** @param {{corners: number[]}} panel */
     const outline = (panel) => panel.corners.map((joint) => joints[joint].at);

@@ -64,7 +64,7 @@ pub(super) fn plan(grid: &Grid) -> Vec<String> {
     }
     picture.push(format!(
         "    Stories in each {}.",
-        if grid.is_plane() { "bay; X runs right" } else { "cell; X runs right (east) and Y up (north)" }
+        if grid.is_plane() { "bay; X runs right" } else { "cell; north (+Y) is up" }
     ));
     picture.iter().map(|line| line.trim_end().to_owned()).collect()
 }

@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Time Corbel's frames against other programs, in turn, on this machine.
+
+usage: frames.py build|modes|solver|memory [SIZE...]     after `cargo build --release --bins --examples`
+
+build   `corbel build`, whole process, against OpenSees building and solving one load case
+modes   the same with twelve modes, against OpenSees' eigensolver alone
+solver  ordering, factoring and solving, against CHOLMOD and MKL PARDISO on Corbel's assembled matrix
+memory  the time and peak memory of `corbel build`
+
+`build` and `modes` need openseespy; `solver` needs scipy, pypardiso and scikit-sparse on a tuned BLAS.
+"""
+
+import json
+import os
+import pathlib
+import random
+import runpy
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+RELEASE = pathlib.Path(__file__).resolve().parents[2] / "target" / "release"
+SIZES = {"small": (6, 4, 7), "medium": (8, 6, 15), "large": (14, 12, 32)}  # bays along X and Y, and stories
+
+
+def tower(size: str) -> dict[str, Any]:
+    """Uneven bays and stepped roofs, so that neither cells nor floors are all alike."""
+    rng, (across, deep, top) = random.Random(1), SIZES[size]
+
+    def grid(bays: int) -> list[str]:
+        return [f"{x} m" for x in np.cumsum([0, *rng.choices([5, 6, 6, 7.5], k=bays)])]
+
+    def member(area: float, strong: float, weak: float) -> dict[str, str]:
+        inertias = {"I_strong": f"{strong} m^4", "I_weak": f"{weak} m^4", "J": f"{weak} m^4"}
+        return {"E": "30 GPa", "A": f"{area} m^2"} | inertias
+
+    steps = [[max(0, i + j - across + 1) for i in range(across)] for j in range(deep)]
+    return {
+        "kind": "frame",
+        "save": "frame",
+        "grid_x": grid(across),
+        "grid_y": grid(deep),
+        "stories": [[top - step * top // (2 * deep) for step in row] for row in steps],
+        "story_heights": ["4.5 m"] + ["3.5 m"] * (top - 1),
+        "columns": member(0.3, 0.012, 0.005),
+        "girders": member(0.2, 0.007, 0.0015),
+        "slab": {"thickness": "150 mm"},
+        "self_weight": False,
+        "loads": [
+            {"type": "area", "value": "5 kPa", "case": "dead"},
+            {"type": "lateral", "value": "25 kN", "face": "left"},
+        ],
+    }
+
+
+def seconds(job: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def spread(times: list[float]) -> str:
+    return f"{statistics.median(times):.3f} s ({min(times):.3f} to {max(times):.3f})"
+
+
+def build(spec: pathlib.Path) -> tuple[float, float]:
+    """The seconds and gigabytes that `corbel build` takes."""
+    with tempfile.TemporaryDirectory() as out:
+        started = time.perf_counter()
+        command = [str(RELEASE / "corbel"), "build", str(spec), "--out", out]
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+        assert status == 0
+        return time.perf_counter() - started, usage.ru_maxrss / 1e6
+
+
+def against_opensees(spec: pathlib.Path, modes: bool) -> str:
+    import openseespy.opensees as ops
+
+    ours = [build(spec)[0] for _ in range(5)]
+    export = [str(RELEASE / "corbel"), "build", str(spec), "--out", str(spec.parent), "--format", "opensees"]
+    subprocess.run(export, check=True, stdout=subprocess.DEVNULL)
+    script = runpy.run_path(str(spec.parent / "frame.opensees.py"))
+    model = json.loads(script["MODEL"])
+    started = time.perf_counter()
+    frame = script["Frame"](model, False)
+    if modes:
+        theirs = seconds(lambda: ops.eigen(12))
+    else:
+        frame.solve(*frame.gather([(case, 1.0) for case in model["cases"]]))
+        theirs = time.perf_counter() - started
+    return f"Corbel {spread(ours)}, OpenSees {theirs:.2f} s: {theirs / statistics.median(ours):.0f}x"
+
+
+def against_solvers(spec: pathlib.Path) -> str:
+    import pypardiso
+    import scipy.sparse
+    from sksparse import cholmod
+
+    def corbel(*more: pathlib.Path) -> dict[str, float]:
+        timing: dict[str, float] = json.loads(subprocess.check_output([RELEASE / "examples" / "frame_matrix", spec, *more]))
+        return timing
+
+    path = spec.with_suffix(".bin")
+    equations = corbel(path)["equations"]
+    entries = np.fromfile(path, dtype=[("row", "<u4"), ("column", "<u4"), ("value", "<f8")])
+    lower = scipy.sparse.csc_matrix((entries["value"], (entries["row"], entries["column"])))
+    del entries
+    free = np.flatnonzero(lower.diagonal())
+    lower = lower[free][:, free].sorted_indices()
+    upper, full, load = lower.T.tocsr(), (lower + scipy.sparse.tril(lower, -1).T).tocsc(), np.ones(len(free))
+
+    def pardiso() -> None:
+        solver = pypardiso.PyPardisoSolver(mtype=2)
+        solver.solve(upper, load)
+        solver.free_memory(everything=True)
+
+    peers: dict[str, Callable[[], object]] = {"PARDISO": pardiso}
+    for order in ("amd", "metis"):
+        peers[f"CHOLMOD, {order}"] = lambda order=order: cholmod.cho_factor(full, order=order).solve(load)  # type: ignore[misc]
+    runs = 1 if equations > 500_000 else 3
+    ours = [corbel()["seconds"] for _ in range(2 * runs + 1)]
+    theirs = {name: [seconds(job) for _ in range(runs)] for name, job in peers.items()}
+    ratio = min(map(statistics.median, theirs.values())) / statistics.median(ours)
+    peer_times = ", ".join(f"{name} {spread(times)}" for name, times in theirs.items())
+    return f"{equations} equations, Corbel {spread(ours)}, {peer_times}: {ratio:.1f}x"
+
+
+def main(task: str, *sizes: str) -> None:
+    tasks: dict[str, tuple[list[str], Callable[[pathlib.Path], str]]] = {
+        "build": (["small", "medium"], lambda spec: against_opensees(spec, modes=False)),
+        "modes": (["medium"], lambda spec: against_opensees(spec, modes=True)),
+        "solver": (list(SIZES), against_solvers),
+        "memory": (list(SIZES), lambda spec: "{:.2f} s, {:.2f} GB".format(*build(spec))),
+    }
+    usual, measure = tasks[task]
+    for size in sizes or usual:
+        with tempfile.TemporaryDirectory() as folder:
+            spec = pathlib.Path(folder, "tower.json")
+            spec.write_text(json.dumps(tower(size) | ({"modes": 12} if task == "modes" else {})))
+            print(f"{size}: {measure(spec)}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if sys.argv[1:] else sys.exit(__doc__)
