@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
 """Time Corbel's frames against other programs, in turn, on this machine.
 
-usage: frames.py build|modes|solver|memory [SIZE...]     after `cargo build --release --bins --examples`
+usage: frames.py text|build|modes|solver|memory [SIZE...]     after `cargo build --release --bins --examples`
 
+text    `corbel ask`, whole process, from the words for a 6 x 4 bay, 7-story frame with slabs to its default files
 build   `corbel build`, whole process, against OpenSees building and solving one load case
 modes   the same with twelve modes, against OpenSees' eigensolver alone
 solver  ordering, factoring and solving, against CHOLMOD and MKL PARDISO on Corbel's assembled matrix
 memory  the time and peak memory of `corbel build`
 
-`build` and `modes` need openseespy; `solver` needs scipy, pypardiso and scikit-sparse on a tuned BLAS.
+`build` and `modes` need openseespy; `solver` needs scipy, pypardiso and scikit-sparse on a tuned BLAS:
+micromamba create -n peers -c conda-forge scikit-sparse pypardiso
+CORBEL_TARGET names another folder of binaries than target/release.
 """
 
 import json
@@ -26,8 +29,13 @@ from typing import Any
 
 import numpy as np
 
-RELEASE = pathlib.Path(__file__).resolve().parents[2] / "target" / "release"
-SIZES = {"small": (6, 4, 7), "medium": (8, 6, 15), "large": (14, 12, 32)}  # bays along X and Y, and stories
+RELEASE = pathlib.Path(os.environ.get("CORBEL_TARGET", pathlib.Path(__file__).parents[2] / "target" / "release"))
+# Bays along X and Y, and stories.
+SIZES = {"tiny": (3, 2, 2), "small": (6, 4, 7), "medium": (8, 6, 15), "large": (14, 12, 32)}
+REQUEST = (
+    "A 7 story concrete frame, 6 bays of 6 m in X by 4 bays of 5 m in Y, story height 3.5 m. Columns 500 x 500 mm, "
+    "girders 300 x 600 mm, 150 mm slabs. Floor load 5 kPa, and 10 kN at each joint of the left face."
+)
 
 
 def tower(size: str) -> dict[str, Any]:
@@ -47,7 +55,7 @@ def tower(size: str) -> dict[str, Any]:
         "save": "frame",
         "grid_x": grid(across),
         "grid_y": grid(deep),
-        "stories": [[top - step * top // (2 * deep) for step in row] for row in steps],
+        "stories": [[max(top - top // 4 * step // 2, top // 2) for step in row] for row in steps],
         "story_heights": ["4.5 m"] + ["3.5 m"] * (top - 1),
         "columns": member(0.3, 0.012, 0.005),
         "girders": member(0.2, 0.007, 0.0015),
@@ -70,20 +78,27 @@ def spread(times: list[float]) -> str:
     return f"{statistics.median(times):.3f} s ({min(times):.3f} to {max(times):.3f})"
 
 
-def build(spec: pathlib.Path) -> tuple[float, float]:
-    """The seconds and gigabytes that `corbel build` takes."""
+def run(*arguments: str | pathlib.Path) -> tuple[float, float]:
+    """The seconds and gigabytes that a command of Corbel's takes."""
     with tempfile.TemporaryDirectory() as out:
         started = time.perf_counter()
-        command = [str(RELEASE / "corbel"), "build", str(spec), "--out", out]
+        command = [RELEASE / "corbel", *arguments, "--out", out]
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
         assert status == 0
         return time.perf_counter() - started, usage.ru_maxrss / 1e6
 
 
+def from_text() -> str:
+    reading = subprocess.check_output([RELEASE / "corbel", "ask", REQUEST, "--dry-run", "--json"])
+    spec = json.loads(reading)["spec"]
+    assert spec["stories"] == [[7] * 6] * 4 and "slab" in spec and len(spec["loads"]) == 2, spec
+    return spread([run("ask", REQUEST)[0] for _ in range(7)])
+
+
 def against_opensees(spec: pathlib.Path, modes: bool) -> str:
     import openseespy.opensees as ops
 
-    ours = [build(spec)[0] for _ in range(5)]
+    ours = [run("build", spec)[0] for _ in range(5)]
     export = [str(RELEASE / "corbel"), "build", str(spec), "--out", str(spec.parent), "--format", "opensees"]
     subprocess.run(export, check=True, stdout=subprocess.DEVNULL)
     script = runpy.run_path(str(spec.parent / "frame.opensees.py"))
@@ -104,7 +119,9 @@ def against_solvers(spec: pathlib.Path) -> str:
     from sksparse import cholmod
 
     def corbel(*more: pathlib.Path) -> dict[str, float]:
-        timing: dict[str, float] = json.loads(subprocess.check_output([RELEASE / "examples" / "frame_matrix", spec, *more]))
+        timing: dict[str, float] = json.loads(
+            subprocess.check_output([RELEASE / "examples" / "frame_matrix", spec, *more])
+        )
         return timing
 
     path = spec.with_suffix(".bin")
@@ -134,10 +151,11 @@ def against_solvers(spec: pathlib.Path) -> str:
 
 def main(task: str, *sizes: str) -> None:
     tasks: dict[str, tuple[list[str], Callable[[pathlib.Path], str]]] = {
+        "text": (["small"], lambda _: from_text()),
         "build": (["small", "medium"], lambda spec: against_opensees(spec, modes=False)),
         "modes": (["medium"], lambda spec: against_opensees(spec, modes=True)),
-        "solver": (list(SIZES), against_solvers),
-        "memory": (list(SIZES), lambda spec: "{:.2f} s, {:.2f} GB".format(*build(spec))),
+        "solver": (["small", "medium", "large"], against_solvers),
+        "memory": (["small", "medium", "large"], lambda spec: "{:.2f} s, {:.2f} GB".format(*run("build", spec))),
     }
     usual, measure = tasks[task]
     for size in sizes or usual:

@@ -16,7 +16,6 @@ import tempfile
 from typing import Any
 
 import numpy as np
-
 from frames import buildings, readers
 from frames.buildings import Json
 
@@ -26,7 +25,13 @@ TABULATED = 1e-3  # A code's spectrum is exported as a table of straight lines.
 
 def unseen_names(text: str) -> set[str]:
     tables = readers.s2k_tables(text).items()
-    return {f"{table}: {key}" for table, rows in tables for row in rows for key in row if key not in SEEN.get(table, "").split()}
+    return {
+        f"{table}: {key}"
+        for table, rows in tables
+        for row in rows
+        for key in row
+        if key not in SEEN.get(table, "").split()
+    }
 
 
 def lump_masses(model: Json, script: dict[str, Any]) -> None:
@@ -35,7 +40,9 @@ def lump_masses(model: Json, script: dict[str, Any]) -> None:
     nodal, ramps = frame.gather([(model["mass_source"], 1.0)])
     weights = -nodal[: len(model["nodes"]), 2]
     for member, loads in zip(model["members"], ramps):
-        distances = np.linalg.norm([frame.points[node] - frame.points[member["nodes"][0]] for node in member["nodes"]], axis=1)
+        distances = np.linalg.norm(
+            [frame.points[node] - frame.points[member["nodes"][0]] for node in member["nodes"]], axis=1
+        )
         for along, value in loads:
             cuts = np.unique(np.clip([*along, *distances / distances[-1]], *along))
             for node, hat in zip(member["nodes"], np.eye(len(distances))):
@@ -57,7 +64,11 @@ def check(title: str, corbel: str, spec: Json, folder: pathlib.Path) -> bool:
     if etabs["modes"]:
         lump_masses(etabs, script)
     run = subprocess.run([sys.executable, path], check=True, capture_output=True)
-    solved = {"script": json.loads(run.stdout), "s2k": script["analyse"](readers.read_s2k(s2k)), "e2k": script["analyse"](etabs)}
+    solved = {
+        "script": json.loads(run.stdout),
+        "s2k": script["analyse"](readers.read_s2k(s2k)),
+        "e2k": script["analyse"](etabs),
+    }
     agreed = []
     for name, theirs in solved.items():
         assert theirs["cases"].keys() == results["cases"].keys(), name

@@ -1,5 +1,6 @@
 //! A frame spec to a checked building, and a building to its results. Everything here is in m, N and kg.
 
+mod base_shear;
 mod combinations;
 mod defaults;
 mod display;
@@ -41,6 +42,7 @@ pub use weight::{Mass, TakeOff};
 
 use crate::catalog::FirmSections;
 use crate::finding::{Assumption, Check, Stop, Verdict};
+use crate::solver::MAX_FACTOR_BYTES;
 use crate::spec::{Assumed, Axis, Frame, Load, Spec, SpecFile, Supports};
 use defaults::Defaults;
 use layout::Layout;
@@ -176,12 +178,14 @@ pub fn check_with(file: &SpecFile, own: &FirmSections) -> Result<Building, Stop>
         trace,
     };
     building.add_parts(spec, &mut defaults)?;
-    within_limit(floor_nodes + (building.walls.len() * mesh * WALL_ROWS) as f64)?;
+    let nodes = floor_nodes + (building.walls.len() * mesh * WALL_ROWS) as f64;
+    within_limit(nodes)?;
     building.add_loads(spec, &mut defaults)?;
     building.add_dynamics(spec, &mut defaults)?;
     building.trace.push(format!("loads: cases {:?}", building.actions()));
     building.add_combinations(spec, &mut defaults)?;
     building.add_drift_rules(spec)?;
+    building.results_fit(nodes)?;
     if spec.slab.is_some() && mesh == 1 {
         building.checks.push(Check {
             rule: "Slab mesh".into(),
@@ -221,6 +225,25 @@ impl Building {
     /// Whether `total` and the combinations are solved to second order.
     pub fn p_delta(&self) -> bool {
         self.spec.p_delta == Some(true)
+    }
+
+    /// Refuses a frame whose results would outgrow memory, though its equations are within the limit.
+    fn results_fit(&self, nodes: f64) -> Result<(), Stop> {
+        let (sets, modes) = (1 + self.actions().len() + self.combinations.len(), self.modes as f64);
+        // Bytes for a member's stations and its text in the files, and for a node's share of the iteration.
+        let members = self.members.len() as f64 * (1500.0 * sets as f64 + 600.0 * modes);
+        let bytes = members + nodes * (8.0 * sets as f64 + 300.0 * modes);
+        if bytes > MAX_FACTOR_BYTES as f64 {
+            return Err(Stop::Invalid(format!(
+                "The results of {} and {} need about {:.0} GB of memory, and the limit is {} GB. Ask for fewer \
+                 `combinations` or `modes`, or model part of the building.",
+                counted(sets, "case"),
+                counted(self.modes, "mode"),
+                (bytes / 1e9).ceil(),
+                MAX_FACTOR_BYTES / 1_000_000_000
+            )));
+        }
+        Ok(())
     }
 
     fn add_dynamics(&mut self, spec: &Frame, defaults: &mut Defaults) -> Result<(), Stop> {

@@ -71,8 +71,9 @@ pub fn solve_with(building: &Building, progress: Progress) -> Result<Solution, S
         trace.push(format!("modes: {} found", modes.len()));
         if let Some(spectrum) = &building.spectrum {
             let shaken = recovery.shake(spectrum, stiffness, &found, &modes, &masses);
-            analysis.actions.extend(shaken);
             checks.extend(spectrum_checks(spectrum, &modes));
+            checks.extend(building.base_shear_checks(spectrum, &modes, masses.iter().map(|mass| mass[0]).sum(), &shaken));
+            analysis.actions.extend(shaken);
         }
     }
     let outcomes = analysis.outcomes()?;

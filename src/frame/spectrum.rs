@@ -1,5 +1,6 @@
 //! Design response spectra, from a table or from a code's parameters.
 
+use super::base_shear::Asce;
 use super::defaults::{Defaults, positive};
 use crate::finding::Stop;
 use crate::spec::{self, Axis, SeismicCode};
@@ -30,6 +31,10 @@ pub struct Spectrum {
     pub directions: Vec<Axis>,
     /// The code's factor on elastic drift, where its parameters give one.
     pub amplification: Option<f64>,
+    /// The factor on the whole curve.
+    pub(super) scale: f64,
+    /// ASCE 7's parameters, where the curve is that code's.
+    pub(super) asce: Option<Asce>,
     curve: Curve,
 }
 
@@ -66,11 +71,13 @@ impl Spectrum {
         if damping >= 1.0 {
             return Err(Stop::Invalid(format!("`spectrum.damping` is {damping}. Give a ratio: 0.05 for 5 %.")));
         }
-        let (label, curve, amplification) = match spec.code {
+        let mut asce = None;
+        let (mut label, curve, amplification) = match spec.code {
             None => ("the stated table".to_owned(), table(spec.table.as_deref().unwrap_or_default())?, None),
             Some(SeismicCode::Asce7) => {
                 let (sds, sd1, r) = (needed("SDS", spec.sds)?, needed("SD1", spec.sd1)?, needed("R", spec.r)?);
                 let (long, ie) = (usual("TL", spec.tl, 8.0)?, usual("Ie", spec.ie, 1.0)?);
+                asce = Some(Asce { sds, sd1, long, r, ie });
                 let (plateau, short) = (sds * ie / r, sd1 / sds);
                 let curve =
                     Curve::Code { start: 0.4 * plateau, plateau, corners: [0.2 * short, short, long], floor: 0.0 };
@@ -106,13 +113,18 @@ impl Spectrum {
                     .replace('Y', "y"),
             ));
         }
-        defaults.note("Spectrum results are not scaled to a minimum base shear, and include no accidental torsion.");
-        Ok(Self { label, damping, directions, amplification, curve })
+        let scale = needed("scale", spec.scale.or(Some(1.0)))?;
+        match spec.scale {
+            Some(scale) => label += &format!(", scaled by {scale}"),
+            None => defaults.note("Spectrum results are not scaled to a minimum base shear."),
+        }
+        defaults.note("Spectrum results include no accidental torsion.");
+        Ok(Self { label, damping, directions, amplification, scale, asce, curve })
     }
 
     /// The design acceleration at a period, in g. A table is level beyond its ends.
     pub fn acceleration(&self, period: f64) -> f64 {
-        match self.curve {
+        self.scale * match self.curve {
             Curve::Table(ref points) => {
                 let after = points.partition_point(|point| point[0] < period);
                 let ([t0, a0], [t1, a1]) = (points[after.saturating_sub(1)], points[after.min(points.len() - 1)]);
@@ -137,7 +149,7 @@ impl Spectrum {
     /// The curve as periods and accelerations. Steps of 3 % keep straight lines within 0.1 % of a code's curve.
     pub fn points(&self) -> Vec<[f64; 2]> {
         match self.curve {
-            Curve::Table(ref points) => points.clone(),
+            Curve::Table(ref points) => points.iter().map(|&[period, value]| [period, self.scale * value]).collect(),
             Curve::Code { corners: [rise, fall, long], .. } => {
                 let tail = std::iter::successors(Some(fall), |period| Some(period * 1.03));
                 let mut periods: Vec<f64> =
@@ -172,7 +184,7 @@ fn check_keys(spec: &spec::Spectrum) -> Result<(), Stop> {
     };
     let stated = serde_json::json!(spec);
     let mut keys = stated.as_object().into_iter().flat_map(|keys| keys.keys());
-    match keys.find(|key| !allowed.iter().chain(&["code", "damping", "directions"]).any(|known| known == key)) {
+    match keys.find(|key| !allowed.iter().chain(&["code", "damping", "scale", "directions"]).any(|known| known == key)) {
         Some(key) => Err(Stop::Invalid(format!(
             "`spectrum.{key}` does not go with this spectrum, which takes `{}`. Remove it, or set `spectrum.code`.",
             allowed.join("`, `")

@@ -101,6 +101,9 @@ pub struct Spectrum {
     /// The damping ratio with which modes are combined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damping: Option<f64>,
+    /// A factor on the whole curve, as to reach a code's minimum base shear.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f64>,
     /// The directions of shaking, each a case of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directions: Option<Vec<Axis>>,

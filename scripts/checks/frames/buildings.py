@@ -76,8 +76,8 @@ def buildings(seed: int) -> Iterator[tuple[str, Json]]:
     ]
     asce = {"modes": 6, "spectrum": {"code": "ASCE7", "SDS": 1.0, "SD1": 0.4, "R": 6, "TL": 4}}
     eurocode = {"modes": 5, "spectrum": {"code": "EN1998", "ag": 0.25, "ground": "C", "q": 3}}
-    table = {"modes": 2, "spectrum": {"table": [[0, 0.3], [0.3, 0.8], [5, 0.05]], "damping": 0.02}}
-    strength = {"combinations": [{"name": 'ULS "1" = é\'\'\'', "factors": {"dead": 1.2, "wind": 1.5}}]}
+    table = {"modes": 2, "spectrum": {"table": [[0, 0.3], [0.3, 0.8], [5, 0.05]], "damping": 0.02, "scale": 1.2}}
+    strength = {"combinations": [{"name": "ULS \"1\" = é'''", "factors": {"dead": 1.2, "wind": 1.5}}]}
     mass = {"mass": {"loads": {"dead": 1, "live": 0.25}}}
     diaphragms = {"rigid_diaphragms": True}
     area = {"type": "area", "value": "4 kPa", "case": "dead"}

@@ -84,11 +84,18 @@ def read_s2k(text: str) -> Json:
         rows = tables["JOINT CONSTRAINT ASSIGNMENTS"]
         model["diaphragms"].append([node[row["Joint"]] for row in rows if row["Constraint"] == name])
     materials = {
-        name: {"E": float(row["E1"]) * force / length**2, "nu": float(row["U12"]), "density": float(row["UnitWeight"]) * force / length**3 / G}
+        name: {
+            "E": float(row["E1"]) * force / length**2,
+            "nu": float(row["U12"]),
+            "density": float(row["UnitWeight"]) * force / length**3 / G,
+        }
         for name, row in keyed("MATERIAL PROPERTIES 02 - BASIC MECHANICAL PROPERTIES", "Material").items()
     }
     for name, row in keyed("FRAME SECTION PROPERTIES 01 - GENERAL", "SectionName").items():
-        (area, *shear), (torsion, *inertia) = numbers(row, "Area AS2 AS3", length**2), numbers(row, "TorsConst I33 I22", length**4)
+        (area, *shear), (torsion, *inertia) = (
+            numbers(row, "Area AS2 AS3", length**2),
+            numbers(row, "TorsConst I33 I22", length**4),
+        )
         section: Json = {"area": area, "shear_area": shear, "torsion": torsion, "inertia": inertia}
         if row["Shape"] == "Rectangular":
             section = rectangle(*numbers(row, "t3 t2", length))
@@ -98,10 +105,17 @@ def read_s2k(text: str) -> Json:
         membrane, bending = numbers(row, "F11Mod M11Mod")
         plate = {"thickness": float(row["Thickness"]) * length, "membrane": membrane, "bending": bending}
         model["plates"][name] = plate | {"material": materials[row["Material"]]}
-    assigned, turned = keyed("FRAME SECTION ASSIGNMENTS", "Frame"), keyed("FRAME LOCAL AXES ASSIGNMENTS 1 - TYPICAL", "Frame")
+    assigned, turned = (
+        keyed("FRAME SECTION ASSIGNMENTS", "Frame"),
+        keyed("FRAME LOCAL AXES ASSIGNMENTS 1 - TYPICAL", "Frame"),
+    )
     released, frames = keyed("FRAME RELEASE ASSIGNMENTS 1 - GENERAL", "Frame"), keyed("CONNECTIVITY - FRAME", "Frame")
     for name, row in frames.items():
-        member: Json = {"name": name, "nodes": [node[row["JointI"]], node[row["JointJ"]]], "section": assigned[name]["AnalSect"]}
+        member: Json = {
+            "name": name,
+            "nodes": [node[row["JointI"]], node[row["JointJ"]]],
+            "section": assigned[name]["AnalSect"],
+        }
         member["pinned"] = [all(released.get(name, {}).get(f"M{axis}{end}") == "Yes" for axis in "23") for end in "IJ"]
         model["members"].append(member | {"rotation": float(turned.get(name, {}).get("Angle", 0))})
     assigned, areas = keyed("AREA SECTION ASSIGNMENTS", "Area"), keyed("CONNECTIVITY - AREA", "Area")
@@ -180,9 +194,15 @@ def read_e2k(text: str) -> Json:
     for name, row in merged("FRAMESECTION").items():
         section = rectangle(*numbers(row, "D B", 1e-3))
         if row["SHAPE"] == "General":
-            (area, *shear), (torsion, *inertia) = numbers(row, "AREA AS2 AS3", 1e-6), numbers(row, "TORSION I33 I22", 1e-12)
+            (area, *shear), (torsion, *inertia) = (
+                numbers(row, "AREA AS2 AS3", 1e-6),
+                numbers(row, "TORSION I33 I22", 1e-12),
+            )
             section = {"area": area, "shear_area": shear, "torsion": torsion, "inertia": inertia}
-        model["sections"][name] = section | {"material": materials[row["MATERIAL"]], "stiffness": float(row.get("I3MOD", 1))}
+        model["sections"][name] = section | {
+            "material": materials[row["MATERIAL"]],
+            "stiffness": float(row.get("I3MOD", 1)),
+        }
     for name, row in merged("SHELLPROP").items():
         plate = {"membrane": float(row.get("F11MOD", 1)), "bending": float(row.get("M11MOD", 1))}
         plate["thickness"] = float(row[f"{row['PROPTYPE'].upper()}THICKNESS"]) / 1e3

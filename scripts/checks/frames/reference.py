@@ -29,7 +29,15 @@ class Model:
         for corners, keys, row in building.quads():
             tag, factor = next(self.tags), keys.get("stiffness", 1)
             membrane, bending = (1, factor) if row < 0 else (factor, 1)
-            ops.section("ElasticMembranePlateSection", tag, si(keys["E"]) * membrane, 0.2, si(keys["thickness"]), 0.0, float(bending))
+            ops.section(
+                "ElasticMembranePlateSection",
+                tag,
+                si(keys["E"]) * membrane,
+                0.2,
+                si(keys["thickness"]),
+                0.0,
+                float(bending),
+            )
             ops.element("ShellNLDKGQ" if second_order and row >= 0 else "ShellDKGQ", tag, *map(self.node, corners), tag)
             if row == 0:
                 self.feet.append((tag, corners, keys))
@@ -61,7 +69,11 @@ class Model:
             path = [mix(a, b, k / BOWING_PIECES) for k in range(BOWING_PIECES + 1)]
         along = np.subtract(self.building.at(b), self.building.at(a)) / self.building.span(a, b)
         angle = math.radians(keys.get("rotation", 0))
-        up = np.array([math.cos(angle), math.sin(angle), 0]) if a[:2] == b[:2] else np.array([0, 0, 1]) - along[2] * along
+        up = (
+            np.array([math.cos(angle), math.sin(angle), 0])
+            if a[:2] == b[:2]
+            else np.array([0, 0, 1]) - along[2] * along
+        )
         up /= np.linalg.norm(up)
         transform = next(self.tags)
         ops.geomTransf("PDelta" if self.second_order else "Linear", transform, *up)
@@ -73,10 +85,23 @@ class Model:
             if "A" in keys["member"]:
                 code = (p == a and releases in ("start", "both")) + 2 * (q == b and releases in ("end", "both"))
                 pins = "-releasez", code, "-releasey", code
-                ops.element("elasticBeamColumn", tag, *ends, area, modulus, modulus / 2.4, torsion, *inertias, transform, *pins)
+                ops.element(
+                    "elasticBeamColumn", tag, *ends, area, modulus, modulus / 2.4, torsion, *inertias, transform, *pins
+                )
             else:
                 shear = [area * 5 / 6] * 2
-                ops.element("ElasticTimoshenkoBeam", tag, *ends, modulus, modulus / 2.4, area, torsion, *inertias, *shear, transform)
+                ops.element(
+                    "ElasticTimoshenkoBeam",
+                    tag,
+                    *ends,
+                    modulus,
+                    modulus / 2.4,
+                    area,
+                    torsion,
+                    *inertias,
+                    *shear,
+                    transform,
+                )
             start, end = (self.building.span(a, spot) / self.building.span(a, b) for spot in (p, q))
             pieces.append((tag, start, end, -np.array([np.cross(up, along)[2], up[2], along[2]])))
         return pieces
@@ -162,6 +187,7 @@ def vibrate(building: Building) -> tuple[list[float], dict[str, Response]]:
         response = model.run(0)
         ops.remove("loadPattern", 2)
         scale = (mass * shape).sum(axis=0) / (forces * shape).sum() * acceleration(spec["spectrum"], period) * G
+        scale *= spec["spectrum"].get("scale", 1)
         modal.append([{key: (value - rest[key]) * scale[axis] for key, value in response.items()} for axis in (0, 1)])
 
     def cqc(key: str, axis: int) -> NDArray[np.float64]:
@@ -171,7 +197,9 @@ def vibrate(building: Building) -> tuple[list[float], dict[str, Response]]:
             total += rho * one[axis][key] * other[axis][key]
         return np.array(np.sqrt(np.abs(total)))
 
-    return periods, {f"spectrum_{'xy'[axis]}": {key: cqc(key, axis) for key in rest} for axis in range(2 - building.plane)}
+    return periods, {
+        f"spectrum_{'xy'[axis]}": {key: cqc(key, axis) for key in rest} for axis in range(2 - building.plane)
+    }
 
 
 def solve(spec: Json, cases: list[str]) -> Json:

@@ -179,6 +179,25 @@ fn drift_checks_say_what_they_rest_on() {
     );
 }
 
+/// Two stories, 7 m: Ta = 0.0466 x 7^0.9 = 0.2685 s and Cu is 1.5, so Cs = 0.2 / (0.4028 x 5) = 0.0993.
+#[test]
+fn an_asce_spectrum_is_held_to_the_static_base_shear() {
+    let outcome = |scale: f64| {
+        let spectrum = json!({"code": "ASCE7", "SDS": 1, "SD1": 0.2, "R": 5, "scale": scale, "directions": ["x"]});
+        let (_, solution) = solved(json!({"supports": "pinned", "slab": {"thickness": "200 mm"}, "spectrum": spectrum}));
+        let check = solution.checks.iter().find(|check| check.rule.starts_with("Base shear")).unwrap().clone();
+        (check, response(&solution, "spectrum_x").base[0] / (solution.mass() * GRAVITY))
+    };
+    let (short, coefficient) = outcome(1.0);
+    let enough = (9.931 / coefficient).ceil() / 100.0;
+    assert_eq!(short.status, Verdict::Fail);
+    assert!(short.message.contains("Cs is 0.0993 at 0.403 s"), "{}", short.message);
+    assert!(short.message.contains(&format!("`spectrum.scale` to {enough} ")), "{}", short.message);
+    let (reached, scaled) = outcome(enough);
+    assert_eq!(reached.status, Verdict::Pass);
+    near(scaled, enough * coefficient, 1e-9);
+}
+
 /// Six like towers have six like modes along Y, more than are iterated together.
 #[test]
 fn separate_towers_keep_their_own_diaphragms_and_modes() {

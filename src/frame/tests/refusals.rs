@@ -31,6 +31,13 @@ fn malformed_grids_and_properties() {
 fn frames_past_the_size_limit() {
     refused(json!({"slab": {"thickness": "150 mm", "mesh": 4_000_000_000u32}}), 2, &["the limit is 3 million"]);
     refused(json!({"stories": [[2, 4_000_000_000u32]]}), 2, &["The limit is 500"]);
+    let grid: Vec<String> = (0..=20).map(|line| format!("{} m", 6 * line)).collect();
+    refused(
+        json!({"grid_x": grid, "grid_y": grid, "stories": vec![[20; 20]; 20], "story_heights": vec!["3 m"; 20],
+            "combinations": vec![json!({"factors": {"dead": 1.4}}); 400]}),
+        2,
+        &["402 cases", "the limit is 12 GB"],
+    );
 }
 
 #[test]
