@@ -21,6 +21,7 @@ from frames.buildings import Json
 
 SEEN = json.loads((pathlib.Path(__file__).parent / "frames" / "sap2000-names.json").read_text())
 TABULATED = 1e-3  # A code's spectrum is exported as a table of straight lines.
+WALL_P_DELTA = 2e-2  # The script leaves out the walls' own P-Delta effect, and says so.
 
 
 def unseen_names(text: str) -> set[str]:
@@ -73,7 +74,8 @@ def check(title: str, corbel: str, spec: Json, folder: pathlib.Path) -> bool:
     for name, theirs in solved.items():
         assert theirs["cases"].keys() == results["cases"].keys(), name
         errors = buildings.errors(theirs, results)
-        limits = {key: max(buildings.tolerance(spec, key), TABULATED * ("spectrum" in key)) for key in errors}
+        least = WALL_P_DELTA * (spec.keys() >= {"walls", "p_delta"})
+        limits = {key: max(buildings.tolerance(spec, key), least, TABULATED * ("spectrum" in key)) for key in errors}
         agreed.append(buildings.report(f"{title}, {name}", errors, limits))
     return all(agreed)
 

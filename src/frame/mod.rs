@@ -20,6 +20,7 @@ mod solve;
 mod spectrum;
 #[cfg(test)]
 pub(crate) mod tests;
+mod warnings;
 mod weight;
 
 pub use combinations::{Combination, TOTAL};
@@ -41,7 +42,7 @@ pub use spectrum::{Spectrum, spectrum_case};
 pub use weight::{Mass, TakeOff};
 
 use crate::catalog::FirmSections;
-use crate::finding::{Assumption, Check, Stop, Verdict};
+use crate::finding::{Assumption, Check, Stop};
 use crate::solver::MAX_FACTOR_BYTES;
 use crate::spec::{Assumed, Axis, Frame, Load, Spec, SpecFile, Supports};
 use defaults::Defaults;
@@ -186,16 +187,7 @@ pub fn check_with(file: &SpecFile, own: &FirmSections) -> Result<Building, Stop>
     building.add_combinations(spec, &mut defaults)?;
     building.add_drift_rules(spec)?;
     building.results_fit(nodes)?;
-    if spec.slab.is_some() && mesh == 1 {
-        building.checks.push(Check {
-            rule: "Slab mesh".into(),
-            status: Verdict::Fail,
-            message: "With one element per cell, peak girder moments come out at about half their converged value \
-                      or less. Set `slab.mesh` to 6."
-                .into(),
-            source: None,
-        });
-    }
+    building.checks = building.warnings();
     (building.assumed, building.assumptions) = (defaults.assumed, defaults.assumptions);
     Ok(building)
 }

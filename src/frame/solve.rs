@@ -72,7 +72,12 @@ pub fn solve_with(building: &Building, progress: Progress) -> Result<Solution, S
         if let Some(spectrum) = &building.spectrum {
             let shaken = recovery.shake(spectrum, stiffness, &found, &modes, &masses);
             checks.extend(spectrum_checks(spectrum, &modes));
-            checks.extend(building.base_shear_checks(spectrum, &modes, masses.iter().map(|mass| mass[0]).sum(), &shaken));
+            checks.extend(building.base_shear_checks(
+                spectrum,
+                &modes,
+                masses.iter().map(|mass| mass[0]).sum(),
+                &shaken,
+            ));
             analysis.actions.extend(shaken);
         }
     }
@@ -82,6 +87,7 @@ pub fn solve_with(building: &Building, progress: Progress) -> Result<Solution, S
             "The results are too large to compute. Check the exponents and units of the loads.".into(),
         ));
     }
+    checks.extend(building.large_movement(&outcomes));
     checks.extend(building.drift_checks(&outcomes));
     Ok(Solution { mesh, equations, stations, outcomes, modes, masses, checks, trace })
 }

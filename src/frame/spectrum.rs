@@ -71,6 +71,11 @@ impl Spectrum {
         if damping >= 1.0 {
             return Err(Stop::Invalid(format!("`spectrum.damping` is {damping}. Give a ratio: 0.05 for 5 %.")));
         }
+        if let Some((name, factor @ ..1.0)) = spec.r.map(|r| ("R", r)).or(spec.q.map(|q| ("q", q))) {
+            return Err(Stop::Invalid(format!(
+                "`spectrum.{name}` is {factor}. Give 1 for an elastic response, or more."
+            )));
+        }
         let mut asce = None;
         let (mut label, curve, amplification) = match spec.code {
             None => ("the stated table".to_owned(), table(spec.table.as_deref().unwrap_or_default())?, None),
@@ -124,18 +129,19 @@ impl Spectrum {
 
     /// The design acceleration at a period, in g. A table is level beyond its ends.
     pub fn acceleration(&self, period: f64) -> f64 {
-        self.scale * match self.curve {
-            Curve::Table(ref points) => {
-                let after = points.partition_point(|point| point[0] < period);
-                let ([t0, a0], [t1, a1]) = (points[after.saturating_sub(1)], points[after.min(points.len() - 1)]);
-                if t1 > t0 { a0 + (a1 - a0) * (period - t0) / (t1 - t0) } else { a0 }
+        self.scale
+            * match self.curve {
+                Curve::Table(ref points) => {
+                    let after = points.partition_point(|point| point[0] < period);
+                    let ([t0, a0], [t1, a1]) = (points[after.saturating_sub(1)], points[after.min(points.len() - 1)]);
+                    if t1 > t0 { a0 + (a1 - a0) * (period - t0) / (t1 - t0) } else { a0 }
+                }
+                Curve::Code { start, plateau, corners: [rise, fall, long], floor } => match period {
+                    _ if period < rise => start + (plateau - start) * period / rise,
+                    _ if period <= fall => plateau,
+                    _ => (plateau * fall / period * (long / period).min(1.0)).max(floor),
+                },
             }
-            Curve::Code { start, plateau, corners: [rise, fall, long], floor } => match period {
-                _ if period < rise => start + (plateau - start) * period / rise,
-                _ if period <= fall => plateau,
-                _ => (plateau * fall / period * (long / period).min(1.0)).max(floor),
-            },
-        }
     }
 
     /// Whether the curve is defined at a period.
@@ -184,7 +190,8 @@ fn check_keys(spec: &spec::Spectrum) -> Result<(), Stop> {
     };
     let stated = serde_json::json!(spec);
     let mut keys = stated.as_object().into_iter().flat_map(|keys| keys.keys());
-    match keys.find(|key| !allowed.iter().chain(&["code", "damping", "scale", "directions"]).any(|known| known == key)) {
+    match keys.find(|key| !allowed.iter().chain(&["code", "damping", "scale", "directions"]).any(|known| known == key))
+    {
         Some(key) => Err(Stop::Invalid(format!(
             "`spectrum.{key}` does not go with this spectrum, which takes `{}`. Remove it, or set `spectrum.code`.",
             allowed.join("`, `")

@@ -184,7 +184,8 @@ fn drift_checks_say_what_they_rest_on() {
 fn an_asce_spectrum_is_held_to_the_static_base_shear() {
     let outcome = |scale: f64| {
         let spectrum = json!({"code": "ASCE7", "SDS": 1, "SD1": 0.2, "R": 5, "scale": scale, "directions": ["x"]});
-        let (_, solution) = solved(json!({"supports": "pinned", "slab": {"thickness": "200 mm"}, "spectrum": spectrum}));
+        let (_, solution) =
+            solved(json!({"supports": "pinned", "slab": {"thickness": "200 mm"}, "spectrum": spectrum}));
         let check = solution.checks.iter().find(|check| check.rule.starts_with("Base shear")).unwrap().clone();
         (check, response(&solution, "spectrum_x").base[0] / (solution.mass() * GRAVITY))
     };

@@ -8,6 +8,7 @@ mod refusals;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::finding::Verdict;
 
 /// A 2 by 1 bay, 2 story concrete frame with `changes` laid over it; a null removes a key.
 pub(crate) fn spec(changes: Value) -> Value {

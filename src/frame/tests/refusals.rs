@@ -78,6 +78,7 @@ fn combinations_and_mass_that_lack_something() {
     refused(json!({"self_weight": false, "modes": 3}), 2, &["no mass"]);
     refused(json!({"spectrum": {"code": "ASCE7", "SDS": 1.0, "SD1": 0.5}}), 3, &["`spectrum.R`"]);
     refused(json!({"spectrum": {"code": "ASCE7", "q": 3}}), 2, &["`spectrum.q`"]);
+    refused(json!({"spectrum": {"code": "EN1998", "ag": 0.2, "ground": "B", "q": 0.3}}), 2, &["`spectrum.q` is 0.3"]);
     refused(json!({"drift_limits": [{"ratio": 400}]}), 2, &["0.0025 for h/400"]);
 }
 
@@ -122,4 +123,31 @@ fn p_delta_gives_no_number_past_buckling() {
         5,
         &["brace D-B1-A1-1 buckles"],
     );
+}
+
+#[test]
+fn likely_slips_are_solved_with_a_warning() {
+    let warnings = |changes: Value| {
+        let (building, solution) = solved(changes);
+        let checks = building.checks.into_iter().chain(solution.checks);
+        let doubts = checks.filter(|check| matches!(check.status, Verdict::Fail | Verdict::Conditional));
+        doubts.map(|check| check.rule).collect::<Vec<_>>()
+    };
+    let slab = json!({"thickness": "150 mm"});
+    assert_eq!(warnings(json!({"slab": slab, "loads": [{"type": "area", "value": "10 kPa"}]})), [""; 0]);
+    for (changes, rule) in [
+        (json!({"slab": {"thickness": "150 mm", "mesh": 1}}), "Slab mesh"),
+        (json!({"columns": {"width": "400 cm", "depth": "700 cm"}}), "Proportions"),
+        (json!({"slab": {"thickness": "150 in"}}), "Proportions"),
+        (json!({"groups": [{"part": "girders", "stiffness": 35}]}), "Stiffness factor"),
+        (json!({"spectrum": {"code": "EN1998", "ag": 1.5, "ground": "B", "q": 3}}), "Spectrum units"),
+        (json!({"loads": [{"type": "area", "value": "5 MPa"}]}), "Small displacements"),
+        (json!({"loads": [{"type": "lateral", "value": "10 MN", "face": "left"}]}), "Small displacements"),
+        (
+            json!({"grid_y": ["0 m", "4 m", "8 m"], "stories": [[2, 1], [1, 2]], "slab": slab}),
+            "Floor joined at a corner",
+        ),
+    ] {
+        assert_eq!(warnings(changes), [rule]);
+    }
 }

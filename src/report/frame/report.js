@@ -117,8 +117,8 @@ function drawLoads(view) {
   // In 3D each value is written once, at its highest place.
   const written = new Set();
   for (const [value, point, text, colour] of labels.reverse()) {
-    if (value !== 0 && (view.scope.axis >= 0 || (!written.has(text) && written.size < 16))) view.label(point, text, colour, [0, -8]);
-    written.add(text);
+    const wanted = value !== 0 && (view.scope.axis >= 0 || (!written.has(text) && written.size < 16));
+    if (wanted && view.label(point, text, colour, [0, -8])) written.add(text);
   }
   view.caption("Loads, apart from self-weight: on slabs in blue, on girders in green and on joints in red.");
 }

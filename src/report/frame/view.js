@@ -72,7 +72,7 @@ class View {
     const bounds = lines.map((axis, k) => [axis[0] - (k < 2 ? REACH / 2 : 0), axis[axis.length - 1] + REACH / 2]);
     const box = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => seen(bounds.map((ends, k) => ends[(n >> k) & 1])));
     const [xs, ys] = [0, 1].map((k) => [Math.min(...box.map((p) => p[k])), Math.max(...box.map((p) => p[k]))]);
-    const margin = Math.min(this.scope.axis < 0 ? 30 : 80, height / 3);
+    const margin = Math.min(this.scope.axis < 0 ? 44 : 80, height / 3);
     const scale = Math.min((width - margin - 30) / (xs[1] - xs[0]), (height - margin) / (ys[1] - ys[0]));
     const [zoom, left, top] = this.lens;
     this.project = (point) => {
@@ -93,16 +93,17 @@ class View {
     if (stroke) pen.stroke();
   }
 
-  /** Writes text near a point, unless it would cover earlier text.
+  /** Writes text near a point, unless it would cover earlier text, and says whether it did.
    * @param {Point} point @param {string} text @param {string} colour @param {number[]} shift */
   label(point, text, colour = INK, shift = [0, 0]) {
     const { pen } = this;
     const [[x, y], half] = [this.project(point).map((part, k) => part + shift[k]), pen.measureText(text).width / 2 + 2];
-    if (this.labelled.some(([u, v, other]) => Math.abs(u - x) < half + other && Math.abs(v - y) < 12)) return;
+    if (this.labelled.some(([u, v, other]) => Math.abs(u - x) < half + other && Math.abs(v - y) < 12)) return false;
     this.labelled.push([x, y, half]);
     Object.assign(pen, { strokeStyle: "#fffd", lineWidth: 3, fillStyle: colour });
     pen.strokeText(text, x, y);
     pen.fillText(text, x, y);
+    return true;
   }
 
   /** An arrow that ends at `tip`. @param {Point} tail @param {Point} tip @param {string} colour */
