@@ -99,18 +99,28 @@ def against_opensees(spec: pathlib.Path, modes: bool) -> str:
     import openseespy.opensees as ops
 
     ours = [run("build", spec)[0] for _ in range(5)]
-    export = [str(RELEASE / "corbel"), "build", str(spec), "--out", str(spec.parent), "--format", "opensees"]
-    subprocess.run(export, check=True, stdout=subprocess.DEVNULL)
+    export: list[str | pathlib.Path] = ["build", spec, "--out", spec.parent, "--format", "opensees,results"]
+    subprocess.run([RELEASE / "corbel", *export], check=True, stdout=subprocess.DEVNULL)
     script = runpy.run_path(str(spec.parent / "frame.opensees.py"))
-    model = json.loads(script["MODEL"])
-    started = time.perf_counter()
-    frame = script["Frame"](model, False)
-    if modes:
-        theirs = seconds(lambda: ops.eigen(12))
-    else:
-        frame.solve(*frame.gather([(case, 1.0) for case in model["cases"]]))
-        theirs = time.perf_counter() - started
-    return f"Corbel {spread(ours)}, OpenSees {theirs:.2f} s: {theirs / statistics.median(ours):.0f}x"
+    model, results = json.loads(script["MODEL"]), json.loads((spec.parent / "frame.results.json").read_text())
+
+    def time_with(system: str) -> float:
+        started = time.perf_counter()
+        frame = script["Frame"](model, False)
+        ops.system(system)
+        if modes:
+            started = time.perf_counter()
+            theirs, expected = 2 * np.pi / ops.eigen(12)[-1] ** 0.5, results["modes"][-1]["period"]
+        else:
+            theirs = frame.solve(*frame.gather([(case, 1.0) for case in model["cases"]]))["u"][-1, 0]
+            expected = results["cases"]["total"]["joints"][-1]["u"][0]
+        assert abs(theirs / expected - 1) < 1e-2, (system, theirs, expected)
+        return time.perf_counter() - started
+
+    # For modes, UmfPack is several times slower than Mumps, and SparseSYM gives wrong ones.
+    systems = ["Mumps"] if modes else ["Mumps", "UmfPack", "SparseSYM"]
+    best, system = min((time_with(system), system) for system in systems)
+    return f"Corbel {spread(ours)}, OpenSees with {system} {best:.2f} s: {best / statistics.median(ours):.0f}x"
 
 
 def against_solvers(spec: pathlib.Path) -> str:

@@ -112,7 +112,7 @@ def tolerance(spec: Json, result: str) -> float:
     differ from each other by as much as they do from Corbel's.
     """
     if "walls" in spec and not result.startswith("period") and not result.endswith("move"):
-        return 0.15
+        return 0.05 if result.endswith(("pier", "support", "force")) else 0.15
     return 1e-2 if spec.keys() & {"slab", "walls", "p_delta"} else 1e-6
 
 
@@ -142,8 +142,8 @@ def responses(case: Json) -> dict[str, dict[object, list[float]]]:
             values = [member[end][force] for end in ("start", "end") for force in forces]
             table.setdefault(name, {})[place(member["from"], member["to"])] = values
     for pier in case.get("piers", []):
-        table.setdefault("pier force", {})[pier["story"]] = pier["force"][:3]
-        table.setdefault("pier moment", {})[pier["story"]] = pier["force"][3:]
+        # Under gravity a pier's moment is a small remainder, so it is judged beside its force at a lever of 1 m.
+        table.setdefault("pier", {})[pier["story"]] = pier["force"]
     return table
 
 

@@ -45,10 +45,9 @@ class Building:
         self.members |= {((x, y, z - 1), (x, y, z)): self.part("columns", (x, y, z), (x, y, z)) for x, y, z in tops}
         for brace in spec.get("braces", []):
             for a, b in self.bays(brace):
-                ends = {"x": [b, a], "chevron": [mix(a, b, 0.5)] * 2, "diagonal": [b, None]}.get(
-                    brace["type"], [None, a]
-                )
-                for (x, y, z), end in zip((a, b), ends):
+                ends: dict[str, list[Spot | None]] = {"x": [b, a], "chevron": [mix(a, b, 0.5)] * 2}
+                ends |= {"diagonal": [b, None], "reverse_diagonal": [None, a]}
+                for (x, y, z), end in zip((a, b), ends[brace["type"]]):
                     if end:
                         self.members[(x, y, z - 1), end] = {"member": brace["member"], "releases": "both"}
         # Each panel is a corner, the corners next to it, its rows and its properties.

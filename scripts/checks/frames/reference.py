@@ -127,8 +127,8 @@ class Model:
                     if segment[:2] == (0, 1) and segment[2] == segment[3]:
                         ops.eleLoad("-ele", tag, "-type", "-beamUniform", *(segment[2] * down))
                         continue
-                    for share, force in point_loads([segment], [start, end]):
-                        y, z, x = force * self.building.span(*ends) * down
+                    for share, weight in point_loads([segment], [start, end]):
+                        y, z, x = weight * self.building.span(*ends) * down
                         ops.eleLoad("-ele", tag, "-type", "-beamPoint", y, z, (share - start) / (end - start), x)
         return self.run(factors.get("dead", 0))
 
@@ -207,7 +207,7 @@ def solve(spec: Json, cases: list[str]) -> Json:
     building = Building(spec)
     periods, responses = vibrate(building) if "modes" in spec else ([], {})
     responses |= {name: Model(building, False).solve({name: 1}) for name in cases}
-    sums = {"total": {name: 1 for name in cases if name != "self_weight"}}
+    sums = {"total": {name: 1.0 for name in cases if name != "self_weight"}}
     sums |= {entry["name"]: entry["factors"] for entry in spec.get("combinations", [])}
     responses |= {name: Model(building, spec.get("p_delta", False)).solve(factors) for name, factors in sums.items()}
 

@@ -1,6 +1,7 @@
 //! Frames from spec to results. Comparisons with OpenSees are in scripts/checks.
 
 mod closed_forms;
+mod manual;
 mod properties;
 mod published;
 mod refusals;

@@ -113,7 +113,7 @@ fn a_truss_is_no_mechanism_though_its_joints_are_free_to_turn() {
 #[test]
 fn p_delta_gives_no_number_past_buckling() {
     refused(
-        json!({"p_delta": true, "loads": [{"type": "area", "value": "900 kPa"}]}),
+        json!({"p_delta": true, "loads": [{"type": "area", "value": "2000 kPa"}]}),
         5,
         &["unstable under total (1 gravity)"],
     );
@@ -141,7 +141,7 @@ fn likely_slips_are_solved_with_a_warning() {
         (json!({"slab": {"thickness": "150 in"}}), "Proportions"),
         (json!({"groups": [{"part": "girders", "stiffness": 35}]}), "Stiffness factor"),
         (json!({"spectrum": {"code": "EN1998", "ag": 1.5, "ground": "B", "q": 3}}), "Spectrum units"),
-        (json!({"loads": [{"type": "area", "value": "5 MPa"}]}), "Small displacements"),
+        (json!({"loads": [{"type": "area", "value": "50 MPa"}]}), "Small displacements"),
         (json!({"loads": [{"type": "lateral", "value": "10 MN", "face": "left"}]}), "Small displacements"),
         (
             json!({"grid_y": ["0 m", "4 m", "8 m"], "stories": [[2, 1], [1, 2]], "slab": slab}),

@@ -149,7 +149,7 @@ function drawShape(view, moved, results) {
         points.push(plus(between(member.from, member.to, t), shift, times));
       }
     }
-    view.path(points, BLUE, "", members.length > 1500 && view.scope.axis < 0 ? 0.5 : 1.2);
+    view.path(points, BLUE, "", 1.2 * view.stroke);
   }
   return times;
 }

@@ -59,6 +59,11 @@ class View {
   /** @param {{corners: number[]}} item */
   sees = (item) => this.scope.axis < 0 || item.corners.every((j) => joints[j].spot[this.scope.axis] === this.scope.index);
 
+  /** The width of a member's line, which thins out as a 3D view gets crowded. */
+  get stroke() {
+    return this.scope.axis < 0 ? Math.min(1, this.lens[0] * Math.max(0.12, 1000 / members.length)) : 1;
+  }
+
   render() {
     const { canvas, pen } = this;
     const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, Math.max(2, devicePixelRatio)];
@@ -140,8 +145,7 @@ class View {
     const tint = axis < 0 ? "#8fa6bd1c" : "#8fa6bd30";
     for (const cell of cells) if (cell.plate >= 0 && this.sees(cell)) this.path(outline(cell), "", tint);
     for (const wall of walls.filter(this.sees)) this.path(outline(wall), "", "#c98a2b50");
-    const width = members.length > 1500 && axis < 0 ? 0.5 : 1;
-    for (const member of members.filter(this.sees)) this.path([member.from, member.to], colour, "", width);
+    for (const member of members.filter(this.sees)) this.path([member.from, member.to], colour, "", this.stroke);
     scene.fixed.forEach((fixed, joint) => this.sees({ corners: [joint] }) && this.label(joints[joint].at, fixed ? "▬" : "▲", INK, [0, 3]));
   }
 
