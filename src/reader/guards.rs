@@ -114,9 +114,9 @@ fn layer_count(request: &Request, roles: &[Role], intent: Intent, spec: &Value, 
 
 /// "It has three layers" counts them; only "three layers of ..." or "... in each of three" repeats one.
 fn bare_repeat(request: &Request, roles: &[Role], at: usize) -> Option<Question> {
-let (role, listed) = (roles[at], roles.iter().any(|role| role.place == Place::Second));
-    let repeats =
-        (at.saturating_sub(6)..at + 12).any(|at| request.is(at, "of each apiece per x × equal identical same both like de"));
+    let (role, listed) = (roles[at], roles.iter().any(|role| role.place == Place::Second));
+    let repeats = (at.saturating_sub(6)..at + 12)
+        .any(|at| request.is(at, "of each apiece per x × equal identical same both like de"));
     let text = format!("Does \"{}\" repeat one layer, or count all of them?", request.around(at..=at));
     let counts = Choice::new("it counts all of them", [at], Role::default());
     (!repeats && !listed).then(|| Question::new(text).offering(vec![counts, Choice::new(role.to_string(), [at], role)]))

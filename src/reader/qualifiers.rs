@@ -81,7 +81,7 @@ const QUALIFIERS: [Qualifier; 8] = [
 
 /// The question that the words around the atom at `at` raise about its role.
 pub fn question(request: &Request, roles: &[Role], spec: &Value, at: usize) -> Option<Question> {
-let role = Some(roles[at]).filter(|role| role.op != Op::Remove)?;
+    let role = Some(roles[at]).filter(|role| role.op != Op::Remove)?;
     let breaks = |at: &usize| request.ends_sentence(*at) || request.is(*at, ", and with + | ( ) \t");
     let near = |[before, after]: [usize; 2], words: &str| {
         let earlier = (at.saturating_sub(before)..at).rev().take_while(|at| !breaks(at));

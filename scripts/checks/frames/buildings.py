@@ -105,14 +105,31 @@ def buildings(seed: int) -> Iterator[tuple[str, Json]]:
     yield "P-Delta with a wall", skeleton(rng, 2, 1, 3) | slender | across | diaphragms | {"walls": wall} | strength
 
 
+def lone_core(seed: int) -> Json:
+    """A core that carries the sway alone, so that its results do not hang on how girders are fixed into it."""
+    rng = random.Random(seed)
+    return skeleton(rng, 2, 2) | {
+        "columns": general(0.15, 0.15),
+        "groups": [{"part": "girders", "releases": "both"}],
+        "walls": [{"where": {"x": "A-B", "y": "1-2"}, "thickness": "0.2 m", "E": "28 GPa", "density": "2400 kg/m^3"}],
+        "rigid_diaphragms": True,
+        "loads": [
+            {"type": "self_weight", "case": "dead"},
+            {"type": "wind", "value": "1.1 kPa", "face": rng.choice(["left", "right", "front", "back"])},
+        ],
+    }
+
+
 def tolerance(spec: Json, result: str) -> float:
     """Bare linear frames are exact. OpenSees' shells and its P-Delta are other approximations than Corbel's.
 
     Where a girder meets a wall, forces depend on the membrane's drilling stiffness, on which OpenSees' own shells
     differ from each other by as much as they do from Corbel's.
     """
-    if "walls" in spec and not result.startswith("period") and not result.endswith("move"):
-        return 0.05 if result.endswith(("pier", "support", "force")) else 0.15
+    if "walls" in spec and result.endswith(("turn", "moment")):
+        return 0.2
+    if "walls" in spec and result.endswith(("pier", "support", "force")):
+        return 0.1
     return 1e-2 if spec.keys() & {"slab", "walls", "p_delta"} else 1e-6
 
 

@@ -147,8 +147,8 @@ class Frame:
         held[:, 1::2] |= self.model["plane"]
         for support in self.model["supports"]:
             held[support["node"]] |= support["held"]
-        for node in np.flatnonzero(held.any(axis=1)):
-            ops.fix(int(node) + 1, *map(int, held[node]))
+        for node in np.flatnonzero(held.any(axis=1)).tolist():
+            ops.fix(node + 1, *map(int, held[node]))
         for nodes in self.model["diaphragms"]:
             leader, *followers = (node + 1 for node in nodes)
             for follower in followers:

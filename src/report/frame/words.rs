@@ -16,7 +16,7 @@ pub(super) fn headline(building: &Building) -> String {
     let grid = &building.grid;
     let size = |lines: &[f64]| grid.written(lines[lines.len() - 1] - lines[0]);
     let (stories, height) = (counted(grid.top(), "story"), size(&grid.z));
-    let name = building.spec.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+    let name = named(building.spec.name.as_deref());
     if grid.is_plane() {
         return format!(
             "Plane frame{name} of {} and {stories}, {} wide and {height} tall.",
