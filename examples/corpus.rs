@@ -69,7 +69,7 @@ fn each(mut examine: impl FnMut(&Case) -> Seen) -> Result<(), Box<dyn Error>> {
 }
 
 fn outcome(draft: Result<Draft, Box<Question>>) -> Value {
-    draft.map_or_else(|ask| ask.text.into(), |draft| draft.settled())
+    draft.map_or_else(|ask| ask.text.into(), |draft| draft.settled().unwrap_or("a name is in no catalog".into()))
 }
 
 fn check(Case { request, roles, intent, earlier }: &Case) -> Value {

@@ -16,7 +16,7 @@ from meaning import verdict
 
 
 def judged(case: corpus.Json, seen: corpus.Json, result: Any) -> str:
-    read = not isinstance(result, str) and "lookup(" not in str(result)
+    read = not isinstance(result, str)
     status = "declined" if seen["intent"] in ("other", "several") else "done" if read else "question"
     return verdict(case | {"status": case["status"].replace("impossible", "done")}, status, result, seen["unused"])
 

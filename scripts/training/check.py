@@ -16,8 +16,7 @@ def fault(case: corpus.Case, seen: corpus.Json) -> str:
         return f"markup: {seen['error']}"
     result = seen["result"]
     if case.spec is None:
-        asks = isinstance(result, str) or "lookup(" in str(result)
-        return "" if asks else "assembles, though it should be a question"
+        return "" if isinstance(result, str) else "assembles, though it should be a question"
     return f"asks: {result}" if isinstance(result, str) else "; ".join(differences(case.spec, result)[:4])
 
 

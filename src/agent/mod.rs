@@ -143,7 +143,8 @@ impl Agent {
             None => Ending::assembling(read.draft.clone(), &bench, trace),
         };
         reading.assumptions = ending.notes.into_iter().map(Assumption::new).collect();
-        reading.question = ending.question;
+        let intent = Some(read.intent).filter(|intent| !undecided && (*intent != Intent::Change || from.is_some()));
+        reading.question = ending.question.map(|question| reader::Question { intent, ..question });
         let file = ending.outcome?;
         reading.changed =
             from.map(|from| change::differences(&from.spec.to_value(), &file.spec.to_value())).unwrap_or_default();

@@ -21,6 +21,7 @@ pub struct Exchange {
 impl Exchange {
     /// Takes `reply` as the answer to `question`: an offered letter, yes for the first offer, a value or a sentence.
     pub fn answered(mut self, question: &Question, reply: &str) -> Self {
+        self.settled.intent = self.settled.intent.or(question.intent);
         let plain = reply.trim().trim_matches(['(', ')', '.', '!']).to_lowercase();
         let lettered = question
             .choices

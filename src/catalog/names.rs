@@ -149,6 +149,8 @@ fn families(typed: &mut Typed) -> Vec<String> {
         Some(prefixes) if letters.is_empty() => prefixes,
         // "Square HSS 6x1/4" is not the round HSS6.000X0.250.
         Some(prefixes) if letters == "HSS" && prefixes[0].starts_with("HSS") => &prefixes[..1],
+        // No other family has their serial sizes.
+        _ if letters.is_empty() && typed.numbers.len() == 3 => &["UB", "UC"],
         _ if letters.is_empty() => &[],
         _ => match LETTERS.iter().find(|(spellings, _)| spellings.contains(&letters.as_str())) {
             Some((_, prefixes)) => prefixes,

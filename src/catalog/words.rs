@@ -52,6 +52,10 @@ const FILLER: &[&str] = &[
     "FT",
     "PLF",
     "NO",
+    "WITH",
+    "WEIGHING",
+    "KILOS",
+    "EUROPEAN",
 ];
 
 /// The parts of a name, each kind in the order typed.

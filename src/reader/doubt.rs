@@ -4,7 +4,10 @@ use serde_json::Value;
 
 use super::guess::Guess;
 use super::role::{Role, What};
-use super::{Choice, Question, Request};
+use super::{Choice, Question, Request, evidence};
+
+/// How likely it may be that a word is the mark, or is not, before that is asked about. A mark changes no geometry.
+const MARK: f32 = 0.3;
 
 /// How likely another reading may be before it is asked about.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +21,7 @@ pub struct Caution {
 impl Default for Caution {
     /// Set on requests kept out of training, with the quantized model; see `docs/reading.md`.
     fn default() -> Self {
-        Self { differs: 0.05, breaks: 0.3 }
+        Self { differs: 0.1, breaks: 0.5 }
     }
 }
 
@@ -34,7 +37,13 @@ pub fn question(
     let mut rivals: Vec<(&Guess, Role, f32)> = guesses
         .iter()
         .flat_map(|guess| guess.roles[1..].iter().map(move |(role, chance)| (*guess, *role, *chance)))
-        .filter(|(.., chance)| *chance > caution.differs)
+        .filter(|(guess, role, chance)| {
+            *chance > caution.differs && evidence::allows(request, *role, *guess.atoms.start())
+        })
+        .filter(|(guess, role, chance)| {
+            *chance > MARK
+                || ![role.what, guess.roles[0].0.what].iter().all(|what| matches!(what, What::Name | What::None))
+        })
         .collect();
     rivals.sort_by(|a, b| b.2.total_cmp(&a.2));
     rivals.truncate(12);

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::evidence::is_one_of;
 use super::lexer::{Atom, Form, Kind};
-use super::role::{Case, Intent, Op, Part, Place, Role, What};
+use super::role::{Intent, Part, Place, Role, What};
 use super::{Choice, Question, Request, qualifiers};
 use crate::units::Dimension;
 
@@ -28,15 +29,6 @@ const FACES: &str = "top tops t bottom bottoms bot btm b upper lower up down abo
     tension tensile compression comp hanger hangers anchor holder holders soffit base as ast asc sagging hogging positive \
     negative oben obere unten untere sup inf superior inferior arriba abajo haut bas sopra sotto boven onder \
     topside tb bb tul bll bttm tp hang inférieur supérieur basso alto";
-const CASES: [(Case, &str); 4] = [
-    (
-        Case::Live,
-        "live ll l imposed q qk occupancy crowd variable storage use useful service temporary payload office accidental overload nutzlast",
-    ),
-    (Case::Snow, "snow s sk sl"),
-    (Case::Wind, "wind w wl wx wy wk gust"),
-    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey e quake seism sismo séisme"),
-];
 
 /// The first guard that the reading fails. Atoms for which `settled` holds have been answered for.
 pub fn question(
@@ -51,11 +43,11 @@ pub fn question(
         What::None => telling_word(request, roles, intent, at)
             .or_else(|| layer_count(request, roles, intent, spec, at))
             .or_else(|| plan_shape(request, intent, spec, at))
+            .or_else(|| uncorrected(request, roles, at))
+            .or_else(|| keyed_unit(request, roles, at))
             .or_else(|| dropped_rival(request, roles, intent, at)),
         What::Repeat => bare_repeat(request, roles, at),
-        _ => unnamed_case(request, roles[at], at)
-            .or_else(|| unnamed_face(request, roles, at))
-            .or_else(|| qualifiers::question(request, roles, spec, at)),
+        _ => unnamed_face(request, roles, at).or_else(|| qualifiers::question(request, roles, spec, at)),
     })
 }
 
@@ -138,11 +130,34 @@ fn unnamed_face(request: &Request, roles: &[Role], at: usize) -> Option<Question
     Some(Question::new(format!("Is {} at the top or the bottom?", request.quote(at..=at))).offering(choices))
 }
 
-/// Whether `atom` is one of the space-separated `names`, or a slip away from a long one.
-fn is_one_of(atom: &Atom, names: &str) -> bool {
-    names
-        .split(' ')
-        .any(|name| atom.text == name || name.len() > 3 && strsim::damerau_levenshtein(name, &atom.text) <= 1)
+/// A part of the plan or a load that "sorry" withdraws, though it was kept beside the one that replaces it.
+fn uncorrected(request: &Request, roles: &[Role], at: usize) -> Option<Question> {
+    let adds_up =
+        |role: Role| matches!(role.what, What::Region | What::Index | What::AreaLoad | What::LineLoad | What::Lateral);
+    let before = (at.saturating_sub(4)..at)
+        .rfind(|before| request.is(at, "sorry scratch correction wait oops") && adds_up(roles[*before]))?;
+    (at..roles.len()).take(8).find(|after| roles[*after].what == roles[before].what)?;
+    let withdrawn = (before.saturating_sub(5)..=before).filter(|atom| roles[*atom] == roles[before]).chain([at]);
+    let choices = vec![
+        Choice::new("yes, only the later one holds", withdrawn, Role::default()),
+        Choice::new("no, both hold", [at], Role::default()),
+    ];
+    Some(
+        Question::new(format!("Does \"{}\" withdraw what comes before it?", request.around(at..=at))).offering(choices),
+    )
+}
+
+/// "Units: in" is the drawing's unit or the sizes'.
+fn keyed_unit(request: &Request, roles: &[Role], at: usize) -> Option<Question> {
+    let keyed =
+        request.is(at.wrapping_sub(2), "unit units") && request.is(at - 1, ": =") && request.is(at, "in mm cm ft");
+    let offer = |what| Choice::new(Role::of(what, Part::None).to_string(), [at], Role::of(what, Part::None));
+    (keyed
+        && roles.iter().all(|role| !matches!(role.what, What::Units | What::GivenUnits) && role.part != Part::Columns))
+    .then(|| {
+        Question::new(format!("What is in {}?", request.quote(at..=at)))
+            .offering([What::Units, What::GivenUnits].map(offer).into())
+    })
 }
 
 /// An L-shaped plan, or one with an atrium, is not a plain box.
@@ -192,19 +207,5 @@ fn dropped_rival(request: &Request, roles: &[Role], intent: Intent, at: usize) -
         at,
         format!("I found no place for {} in \"{}\". What is it?", request.quote(at..=at), request.around(at..=at)),
         Vec::new(),
-    )
-}
-
-/// A load has a case only if the request names it.
-fn unnamed_case(request: &Request, role: Role, at: usize) -> Option<Question> {
-    let (_, names) = CASES.iter().find(|(case, _)| *case == role.case && role.op != Op::Remove)?;
-    if request.atoms.iter().any(|atom| is_one_of(atom, names)) {
-        return None;
-    }
-    let offer =
-        |case: Case| Choice::new(if case == Case::None { "none" } else { case.tag() }, [at], Role { case, ..role });
-    Some(
-        Question::new(format!("Which load case is {}?", request.quote(at..=at)))
-            .offering(Case::ALL.iter().copied().map(offer).collect()),
     )
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Request;
 use super::lexer::Kind;
-use super::role::{Intent, Op, Role, What};
-use super::view;
+use super::role::{Case, Intent, Op, Role, What};
+use super::{evidence, view};
 use crate::finding::Stop;
 use crate::llm::Quick;
 
@@ -58,15 +58,32 @@ impl Labeller {
         }
         let mean = |at: usize| scores.iter().map(|scores| scores[first + at]).sum::<f32>() / scores.len() as f32;
         let chances = softmax(&(0..Intent::ALL.len()).map(mean).collect::<Vec<_>>());
-        let intents = ranked(Intent::ALL.iter().copied().zip(chances).collect());
-        let atoms = pieces.iter().zip(&scores).filter_map(|(piece, scores)| Some((piece.atom?, factors(scores)?)));
+        let mut intents = ranked(Intent::ALL.iter().copied().zip(chances).collect());
+        // With nothing to change, only an unmistakable change is one.
+        intents.retain(|(intent, chance)| *intent != Intent::Change || earlier != Intent::None || *chance > 0.9);
+        let kind = if intents[0].0 == Intent::Change { earlier } else { intents[0].0 };
+        let cases = evidence::cases(request);
+        let open = |factor: usize, value: usize| match factor {
+            0 => What::ALL[value].suits(kind, earlier != Intent::None),
+            6 => cases.contains(&Case::ALL[value]),
+            7 => earlier != Intent::None || !matches!(Op::ALL[value], Op::Times | Op::New),
+            _ => true,
+        };
+        let atoms =
+            pieces.iter().zip(&scores).filter_map(|(piece, scores)| Some((piece.atom?, factors(scores, &open)?)));
         Ok(Guesses { intents, guesses: guesses(request, &atoms.collect::<Vec<_>>()) })
     }
 }
 
-/// Nothing where the atom is surely background.
-fn factors(mut scores: &[f32]) -> Option<Factors> {
-    let factors: Factors = Role::SIZES.iter().filter_map(|size| scores.split_off(..*size)).map(softmax).collect();
+/// Each factor's probabilities, among the values that are `open`. Nothing where the atom is surely background.
+fn factors(mut scores: &[f32], open: &dyn Fn(usize, usize) -> bool) -> Option<Factors> {
+    let mut factors = Factors::new();
+    for (factor, size) in Role::SIZES.into_iter().enumerate() {
+        let own = scores.split_off(..size)?.iter().enumerate();
+        factors.push(softmax(
+            &own.map(|(value, score)| if open(factor, value) { *score } else { f32::MIN }).collect::<Vec<_>>(),
+        ));
+    }
     (factors[0][0] <= 1.0 - NEGLIGIBLE).then_some(factors)
 }
 
@@ -95,7 +112,7 @@ fn guesses(request: &Request, atoms: &[(usize, Factors)]) -> Vec<Guess> {
     };
     let one_phrase = |a: &(usize, Factors), b: &(usize, Factors)| {
         let joined =
-            (a.0 + 1..b.0).all(|at| request.atoms[at].kind == Kind::Mark && !request.is(at, "\n , ; / & | \t"));
+            (a.0 + 1..b.0).all(|at| request.atoms[at].kind == Kind::Mark && !request.is(at, "\n , ; : / & | \t"));
         // The edges of a name matter, so its doubtful atoms are judged one by one.
         let name = matches!(what(&a.1), What::Name | What::Save | What::Section);
         let sure = |factors: &Factors| factors[0][0] < 0.5;
@@ -122,7 +139,8 @@ fn guesses(request: &Request, atoms: &[(usize, Factors)]) -> Vec<Guess> {
         let atoms = strong[0]..=strong[strong.len() - 1];
         Guess { roles: alternatives(&mixed, atoms.clone().any(|at| request.number(at).is_some())), atoms }
     };
-    atoms.chunk_by(one_phrase).map(guess).collect()
+    let stands = |guess: &Guess| !evidence::is_empty(request, guess.roles[0].0.what, guess.atoms.clone());
+    atoms.chunk_by(one_phrase).map(guess).filter(stands).collect()
 }
 
 /// The likeliest role, and those that differ from it in one factor.

@@ -5,6 +5,7 @@
 mod assemble;
 mod cue;
 mod doubt;
+mod evidence;
 mod guards;
 mod guess;
 pub mod lexer;
@@ -71,7 +72,8 @@ pub fn read(
     open.iter().for_each(|guess| roles[guess.atoms.clone()].fill(guess.roles[0].0));
     settled.roles.iter().for_each(|(at, role)| roles[*at] = *role);
 
-    let spec_of = |intent, roles: &[Role]| assemble(request, roles, intent, earlier).ok().map(|draft| draft.settled());
+    let spec_of =
+        |intent, roles: &[Role]| assemble(request, roles, intent, earlier).ok().and_then(|draft| draft.settled());
     let draft = assemble(request, &roles, intent, earlier);
     let other_intent =
         guesses.intents.iter().map(|(other, chance)| (meant(*other), *chance)).find(|(other, chance)| {

@@ -65,7 +65,7 @@ const QUALIFIERS: [Qualifier; 8] = [
                 && spec["story_heights"].get(1).is_some()
                 && loads.all(|load| load.get("values").is_none())
         },
-        words: "roof top",
+        words: "roof",
         reach: [4, 6],
         unless: "every all floor floors levels stories storeys including bottom",
         question: "One force acts at every floor level. Is that meant? If not, give a force for each story.",

@@ -13,6 +13,8 @@ pub struct Question {
     pub about: Vec<usize>,
     /// The role of a bare value given as the answer.
     pub wants: Option<Role>,
+    /// What the request was taken to be for, which an answer leaves as it is.
+    pub intent: Option<Intent>,
 }
 
 /// One answer on offer.

@@ -134,6 +134,20 @@ impl What {
     pub fn is_numeric(self) -> bool {
         (Self::Size..=Self::Lateral).contains(&self)
     }
+
+    /// Whether a request for `kind` can give it. A section has no grid or loads, and a frame no strands.
+    pub fn suits(self, kind: Intent, changing: bool) -> bool {
+        let of_frame =
+            (Self::Modulus..=Self::Lateral).contains(&self) || (Self::Reversed..=Self::SelfWeight).contains(&self);
+        match (kind, self) {
+            (Intent::Beam | Intent::Column, Self::Section) | (_, Self::Swap | Self::Rotate) => changing,
+            (Intent::Precast, Self::Level) => true,
+            (Intent::Precast, Self::Bars) => false,
+            (Intent::Beam | Intent::Column | Intent::Frame, Self::Strands | Self::Row | Self::FillLeft) => false,
+            (Intent::Beam | Intent::Column | Intent::Steel | Intent::Precast | Intent::Plate, _) => !of_frame,
+            _ => true,
+        }
+    }
 }
 
 /// An atom's role: one value of each factor.

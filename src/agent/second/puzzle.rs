@@ -55,7 +55,7 @@ impl<'a> Puzzle<'a> {
         let (values, unused) = (Vec::new(), &read.unused[..]);
         let mut puzzle =
             Self { request, kind, phrases, values, question, sooner: None, exchange, guesses, roles, unused, earlier };
-        let rest = puzzle.rest().map(|draft| draft.settled());
+        let rest = puzzle.rest().map(|draft| draft.settled().unwrap_or(draft.spec));
         puzzle.values = values::named(request, &puzzle.roles, kind, rest.as_ref().ok().or(changed), changed.is_some());
         // A question that wants a value of the request's own may be one that the phrase answers.
         let unrelated = |question: &Question| match &question.about[..] {

@@ -15,12 +15,16 @@ pub fn beam(sheet: &mut Sheet) -> Result {
     let sizes =
         sheet.take(|role| is_side(role) && role.what != What::Diameter && matches!(role.part, Part::None | Part::Web));
     sides(sheet, &sizes, "", order)?;
-    if let Some(words) = sheet.flag(What::Rotate) {
+    let turned = sheet.flag(What::Rotate);
+    if let Some(words) = turned {
         rotate(sheet, words, "")?;
     }
     flange(sheet)?;
     need_sides(sheet, "", Part::None, "the beam")?;
-    if sheet.flag(What::Swap).is_some() {
+    if let Some(words) = sheet.flag(What::Swap) {
+        if turned.is_some_and(|other| sheet.apart(other, words) < 3) {
+            return sheet.reject(words, "it may instead swap the width and depth");
+        }
         let [top, bottom] = ["top", "bottom"].map(|face| layers(sheet, face));
         sheet.set("/top", bottom);
         sheet.set("/bottom", top);

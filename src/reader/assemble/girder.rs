@@ -7,7 +7,7 @@ use super::measure::{COVER, PLATE, ROW, SIZE, STRAND};
 use super::sheet::{Mention, Sheet, missing};
 use crate::catalog;
 use crate::reader::Question;
-use crate::reader::lexer::Form;
+use crate::reader::lexer::{Form, Kind};
 use crate::reader::role::{Op, Part, Role, What};
 use crate::tools::Call;
 use crate::units::{System, Unit, significant};
@@ -71,14 +71,17 @@ impl Sheet<'_> {
         }
         let numbered = |mention: &&Mention| mention.atoms().any(|at| self.request.atoms[at].number().is_some());
         let joined = self.typed_name(mentions);
-        // The family's name may stand unmarked just after the numbers.
-        let longer = mentions
-            .last()
-            .filter(|last| last.last + 1 < self.roles.len() && self.roles[last.last + 1].what == What::None);
-        let longer = longer.map(|last| self.typed_name(&[Mention { last: last.last + 1, ..*last }]));
+        // The family's name may stand unmarked beside the numbers.
+        let Some((first, last)) = mentions.first().zip(mentions.last()) else { return Ok(()) };
+        let spare = |at: &usize| self.roles[*at].what == What::None && self.request.atoms[*at].kind == Kind::Word;
+        let starts = (first.at.saturating_sub(3)..first.at).rev().take_while(spare).chain([first.at]);
+        let ends = || (last.last + 1..self.roles.len()).take(2).take_while(spare).chain([last.last]);
+        let mut longer = starts
+            .flat_map(|at| ends().map(move |last| Mention { at, last, ..*first }))
+            .map(|words| self.typed_name(&[words]));
         let typed = match whole.first() {
-            None if catalog::resolve(&joined).is_none() && mentions.len() == 1 => {
-                longer.filter(|name| catalog::resolve(name).is_some()).unwrap_or(joined)
+            None if catalog::resolve(&joined).is_none() => {
+                longer.find(|name| catalog::resolve(name).is_some()).unwrap_or(joined)
             }
             Some((mention, _))
                 if catalog::resolve(&joined).is_none() && mentions.iter().filter(numbered).count() <= whole.len() =>
@@ -87,7 +90,7 @@ impl Sheet<'_> {
             }
             _ => joined,
         };
-        mentions.first().map_or(Ok(()), |first| self.defer(path, Call::Lookup(typed), *first))
+        self.defer(path, Call::Lookup(typed), *first)
     }
 }
 

@@ -110,19 +110,17 @@ fn stop_on_words(sheet: &mut Sheet) -> Result {
 }
 
 impl Draft {
-    /// The spec with every pending call made at once; a name that no catalog has stays as typed.
-    pub fn settled(&self) -> Value {
+    /// The spec with every pending call made at once; nothing if a name is in no catalog.
+    pub fn settled(&self) -> Option<Value> {
         let mut spec = self.spec.clone();
         for Pending { path, call, .. } in &self.pending {
             let result = match call {
-                Call::Lookup(typed) => crate::catalog::resolve(typed),
-                Call::Calc(expression) => crate::tools::calc::evaluate(expression).ok().map(|value| value.to_string()),
-                _ => None,
+                Call::Lookup(typed) => crate::catalog::resolve(typed)?,
+                Call::Calc(expression) => crate::tools::calc::evaluate(expression).ok()?.to_string(),
+                _ => return None,
             };
-            if let Some((slot, result)) = spec.pointer_mut(path).zip(result) {
-                *slot = result.into();
-            }
+            *spec.pointer_mut(path)? = result.into();
         }
-        spec
+        Some(spec)
     }
 }

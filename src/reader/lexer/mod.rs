@@ -198,7 +198,9 @@ impl<'a> Source<'a> {
 
     fn atom(&self, at: usize, last: Option<&Atom>) -> (Kind, usize) {
         let in_word = self.before(at).is_alphabetic();
-        if let Some((number, end)) = self.digits(at).or_else(|| self.spelled(at).filter(|_| !in_word)) {
+        if let Some((number, end)) =
+            self.digits(at).or_else(|| self.spelled(at).filter(|(_, end)| !in_word && *end > at))
+        {
             return (Kind::Number(number), end);
         }
         let (word, end) = self.word(at);

@@ -148,12 +148,18 @@ fn scale(sheet: &mut Sheet, index: usize, by: Mention) -> Result {
 fn add(sheet: &mut Sheet, group: &[Mention], stories: usize, roofed: bool) -> Result {
     let role = group[0].role;
     let mut load = json!({ "type": role.what.tag() });
+    let says = |words: &str| {
+        let (request, at) = (sheet.request, group[0].at);
+        (at.saturating_sub(5)..at + 9).any(|other| request.is(other, words) && request.distance(at, other) < 20)
+    };
     // "Floor load" means every slab, unless the roof is spoken of.
-    let floors_only = role.place == Place::Floors
-        && (roofed
-            || sheet.request.has("roof roofs terrace")
-            || (group[0].last..group[0].last + 7).any(|at| sheet.request.is(at, "only")));
+    let floors_only = match role.place {
+        Place::Floors => roofed || sheet.request.has("roof roofs terrace") || says("only"),
+        _ => roofed && says("floor floors") && !says("roof roofs all every each finish finishes"),
+    };
     match (role.what, role.place) {
+        (What::AreaLoad, _)
+            if says("including incl") && says("roof roofs") && says("all every each") && !says("not") => {}
         (What::AreaLoad, Place::Roof) => load["on"] = json!("roof"),
         (What::AreaLoad, _) if floors_only => load["on"] = json!("floors"),
         (What::LineLoad, Place::Roof) => {

@@ -17,8 +17,9 @@ const METAL: f64 = 100e9;
 
 pub fn members(sheet: &mut Sheet) -> Result {
     let material = |role: Role| MATERIAL.iter().any(|(what, _)| *what == role.what);
-    let everywhere = sheet.take(|role| material(role) && matches!(role.part, Part::All | Part::None));
-    let shared = sheet.take(|role| matches!(role.part, Part::Members | Part::All));
+    let mut everywhere = sheet.take(|role| material(role) && matches!(role.part, Part::All | Part::None));
+    let mut shared = sheet.take(|role| matches!(role.part, Part::Members | Part::All));
+    everywhere.extend(shared.extract_if(.., |mention| material(mention.role) && names_slab(sheet, *mention)));
     let band = sheet.flag(What::Band).is_some();
     let girder_order = if band { Order::LargerIsWidth } else { Order::LargerIsDepth };
     for (part, path, order) in
@@ -42,6 +43,19 @@ pub fn members(sheet: &mut Sheet) -> Result {
         }
     }
     Ok(())
+}
+
+/// Whether the sentence that gives a material value says that the slab has it too.
+fn names_slab(sheet: &Sheet, mention: Mention) -> bool {
+    let request = sheet.request;
+    let listed = |at: usize| {
+        let and = at.wrapping_sub(1 + usize::from(request.is(at.wrapping_sub(1), "the")));
+        request.is(and, "and &")
+            && (and.saturating_sub(2)..and).any(|at| request.is(at, "columns beams girders members"))
+    };
+    request.sentence(mention.at).filter(|at| request.is(*at, "slab slabs")).any(|at| {
+        listed(at) || (at.saturating_sub(3)..at + 3).any(|at| request.is(at, "included including incl too alike also"))
+    })
 }
 
 fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order: Order) -> Result {
@@ -93,6 +107,12 @@ fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order
         put_material(sheet, &slot(key), &of(&|role| role.what == what))?;
     }
     let name = part.tag();
+    let inertias = sheet.quantity(&slot("I_strong")).zip(sheet.quantity(&slot("I_weak")));
+    if let (Some((strong, weak)), [stated, ..]) = (inertias, &of(&|role| role.what == What::Strong)[..])
+        && strong.si() < weak.si()
+    {
+        return sheet.reject(*stated, &format!("that is less than the weak-axis inertia, {weak}"));
+    }
     let has = |key: &str| sheet.get(&slot(key)).is_some();
     if GENERAL.iter().any(|(_, key)| has(key)) {
         GENERAL.iter().try_for_each(|(what, key)| {
@@ -166,15 +186,10 @@ fn spread(sheet: &mut Sheet, key: &str, mentions: &[Mention]) -> Result {
             .filter(|_| first.value() >= 0.25)
             .or(Some(false).filter(|_| first.value() < 0.25)),
     };
-    let request = sheet.request;
-    let names_slab = request.sentence(first.at).any(|at| {
-        request.is(at, "slab slabs")
-            && (at.saturating_sub(3)..at + 3).any(|at| request.is(at, "included including incl too alike also"))
-    });
     let mut placed = false;
     for path in ["/columns", "/girders", "/slab"] {
         let suits = metal_part(sheet, path).zip(metal_value).is_none_or(|(part, value)| part == value)
-            || path == "/slab" && names_slab;
+            || path == "/slab" && names_slab(sheet, first);
         let slot = format!("{path}/{key}");
         if sheet.get(path).is_some() && suits {
             placed = true;

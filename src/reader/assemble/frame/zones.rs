@@ -3,7 +3,8 @@
 use super::super::Result;
 use super::super::sheet::{Mention, Sheet};
 use super::{Matrix, plan};
-use crate::reader::role::{Across, Axis, Op, Part, Place, Up, What};
+use crate::reader::lexer::{Form, Number};
+use crate::reader::role::{Across, Axis, Op, Part, Place, Role, Up, What};
 
 /// Words this far apart, by [`crate::reader::Request::distance`], are in one clause.
 const SAME_CLAUSE: usize = 19;
@@ -91,6 +92,8 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
                 1..2
             }
             Axis::Both => 0..2,
+            _ if zone.open(1) && !zone.open(0) => 0..1,
+            _ if zone.open(0) && !zone.open(1) => 1..2,
             _ => return sheet.reject(extent, "I cannot tell whether that is along X or Y"),
         };
         if axes.into_iter().any(|axis| zone.extent[axis].replace(count).is_some_and(|other| other != count)) {
@@ -102,7 +105,12 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
     if let ([extent], true) = (&sized[..], shared) {
         zones.iter_mut().for_each(|zone| zone.extent = *extent);
     }
-    let counts = sheet.take(|role| role.what == What::Stories && role.part == Part::Zone);
+    let mut counts = sheet.take(|role| role.what == What::Stories && role.part == Part::Zone);
+    counts.retain(|count| count.number.is_some());
+    if let ([zone], []) = (&mut zones[..], &counts[..]) {
+        counts.extend(top_set_back(sheet, zone.words));
+        zone.void &= counts.is_empty();
+    }
     let standing: Vec<usize> = (0..zones.len()).filter(|zone| !zones[*zone].void).collect();
     for (order, &zone) in standing.iter().enumerate() {
         let index = if standing.len() == counts.len() { Some(order) } else { sheet.nearest(anchors[zone], &counts) };
@@ -119,6 +127,18 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
         zone.cells = zone.locate(sheet, bays)?;
     }
     Ok(Zones { zones, size: bays[0] * bays[1] })
+}
+
+/// "The top story is set back from the west" takes one story from the zone that `words` name.
+fn top_set_back(sheet: &Sheet, words: Mention) -> Option<Mention> {
+    let request = sheet.request;
+    let says = |first: &str, then: &str| {
+        request.sentence(words.at).find(|at| request.is(*at, first) && request.is(at + 1, then))
+    };
+    says("set steps stepped sets", "back - in")?;
+    let at = says("top uppermost topmost highest", "story storey floor level")?;
+    let role = Role { op: Op::Sub, ..Role::of(What::Stories, Part::Zone) };
+    Some(Mention { at, last: at + 1, role, number: Some(Number::new(1.0, Form::Spelled)) })
 }
 
 impl Zone {

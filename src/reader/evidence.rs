@@ -1,0 +1,94 @@
+//! Roles that only certain words can give. Without one of them in the request, such a role is no rival reading.
+
+use std::ops::RangeInclusive;
+
+use super::Request;
+use super::lexer::Atom;
+use super::role::{Across, Case, Op, Place, Role, Up, What};
+
+const CASES: [(Case, &str); 5] = [
+    (
+        Case::Dead,
+        "dead dl sdl sidl d g gk permanent finishes finish superimposed screed partitions services ff eigengewicht",
+    ),
+    (
+        Case::Live,
+        "live ll l imposed q qk occupancy crowd variable storage use useful service temporary payload overload nutzlast",
+    ),
+    (Case::Snow, "snow sk sl schnee"),
+    (Case::Wind, "wind w wl wx wy wk gust"),
+    (Case::Seismic, "seismic earthquake eq eqx eqy ex ey quake seism sismo séisme"),
+];
+
+const SMALL_WORDS: &str = "a an the it its them they with of to in on at by for and x × is are as dxf svg pdf dwg";
+
+type Test = fn(Role) -> bool;
+
+const NEEDS: [(Test, &str); 14] = [
+    (|role| role.what == What::SelfWeight, "weight weights selfweight self sw wt own gravity"),
+    (|role| role.what == What::Band, "band banded wide flat hidden concealed shallow"),
+    (|role| role.what == What::Thick, "thick mindlin reissner"),
+    (|role| role.what == What::Thin, "thin kirchhoff"),
+    (|role| role.what == What::Rotate, "rotate rotated turn swap flip switch round around way side"),
+    (|role| role.what == What::Save, "save saved file filename name named export output write dxf svg pdf call as"),
+    (|role| role.what == What::Ell, "l ell left right edge spandrel side one lhs rhs"),
+    (
+        |role| role.what == What::Anchor && role.up == Up::South,
+        "bottom lower soffit underside base south btm bot sw se",
+    ),
+    (|role| role.what == What::Anchor && role.up == Up::North, "top upper north tos nw ne"),
+    (|role| role.what == What::Anchor && role.across == Across::West, "left west sw nw"),
+    (|role| role.what == What::Anchor && role.across == Across::East, "right east se ne"),
+    (
+        |role| role.place == Place::PerStory,
+        "total totals shared share whole entire shear shears story storey floor level",
+    ),
+    (|role| role.place == Place::Roof, "roof roofs top terrace snow"),
+    (
+        |role| role.what == What::SelfWeight && role.op == Op::Remove,
+        "no not t without ignore ignored ignoring neglect neglected exclude excluded omit leave remove drop off out false already",
+    ),
+];
+
+/// Whether `atom` is one of the space-separated `names`, or a slip away from a long one.
+pub fn is_one_of(atom: &Atom, names: &str) -> bool {
+    let near = |name: &str| {
+        name.len() > 3 && name.len().abs_diff(atom.text.len()) < 2 && strsim::osa_distance(name, &atom.text) <= 1
+    };
+    names.split(' ').any(|name| atom.text == name || near(name))
+}
+
+fn says(request: &Request, words: &str) -> bool {
+    request.atoms.iter().any(|atom| is_one_of(atom, words))
+}
+
+/// The cases that the request names. A load has no other.
+pub fn cases(request: &Request) -> Vec<Case> {
+    let named = CASES.iter().filter(|(_, words)| says(request, words)).map(|(case, _)| *case);
+    named.chain([Case::None]).collect()
+}
+
+/// Whether the request has the words that `role` needs, and does not deny it just before the atom at `at`.
+pub fn allows(request: &Request, role: Role, at: usize) -> bool {
+    let denied = role.what == What::Spiral && (at.saturating_sub(2)..at).any(|at| request.is(at, "not no"));
+    !denied && NEEDS.iter().all(|(test, words)| !test(role) || says(request, words))
+}
+
+/// Whether `phrase` cannot say `what`, however likely the model finds it.
+pub fn is_empty(request: &Request, what: What, mut phrase: RangeInclusive<usize>) -> bool {
+    let sentence = request.sentence(*phrase.start());
+    let has = |words: &str| sentence.clone().any(|at| request.is(at, words));
+    match what {
+        What::Beyond | What::Derived | What::Unclear | What::Save => {
+            phrase.all(|at| request.is(at, SMALL_WORDS) && !request.glued(at))
+        }
+        What::Thin | What::Thick => phrase.all(|at| request.is(at, "shell shells element elements type")),
+        // The first row is the lowest one anyway.
+        What::Reversed => {
+            let at_zero =
+                sentence.clone().any(|at| request.is(at, "y") && request.is(at + 1, "=") && request.is(at + 2, "0"));
+            (at_zero || has("lowest smallest ascending increasing")) && !has("last final bottom north top back highest")
+        }
+        _ => false,
+    }
+}
