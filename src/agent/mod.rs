@@ -8,6 +8,7 @@ mod reply;
 pub mod run;
 mod second;
 
+pub(crate) use change::{differences, lasting};
 pub use conversation::Conversation;
 use reading::marks;
 pub use reading::{Mark, Reading, Understood};

@@ -77,6 +77,27 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Work on a page in your browser, served to this computer only
+    #[command(after_help = "Examples:\n  corbel serve\n  corbel serve --port 8750 --no-browser")]
+    Serve {
+        /// Listen on this port of 127.0.0.1, in place of any free one
+        #[arg(long)]
+        port: Option<u16>,
+        /// Only print the address
+        #[arg(long)]
+        no_browser: bool,
+        #[command(flatten)]
+        models: super::ask::Models,
+    },
+    /// Give another local agent Corbel's tools, over the Model Context Protocol on standard input and output
+    #[command(
+        after_help = "Example, as the command in an MCP client's settings:\n  corbel mcp --out C:\\Jobs\\corbel-out"
+    )]
+    Mcp {
+        /// Each build gets a new numbered folder in this one
+        #[arg(long, value_name = "DIR", default_value = "corbel-out")]
+        out: PathBuf,
+    },
     /// Look up sections, rules and your firm's notes
     #[command(after_help = "Examples:\n  corbel search w14x90\n  corbel search type 4 girder\n  \
         corbel search stirrup hook length")]

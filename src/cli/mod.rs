@@ -9,6 +9,7 @@ mod model;
 mod print;
 mod progress;
 mod schedule;
+mod serve;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -60,6 +61,8 @@ fn run(command: Command, printer: Printer) -> Result<u8, Stop> {
         Command::Search { query, limit } => knowledge::search(&query.join(" "), limit.into(), printer),
         Command::Knowledge(command) => knowledge::run(command, printer),
         Command::Model(command) => model::run(command, printer),
+        Command::Serve { port, no_browser, models } => serve::page(port.unwrap_or(0), !no_browser, &models, printer),
+        Command::Mcp { out } => Ok(serve::mcp(out)),
         Command::Doctor => doctor::run(printer),
         Command::Schema => Ok(Printer { json: true }.result(&crate::spec::schema(), "", 0)),
         Command::Completions { shell } => {

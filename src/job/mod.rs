@@ -9,7 +9,7 @@ mod readback;
 mod section;
 
 use crate::finding::{Assumption, Check, Stop};
-use crate::frame::Building;
+use crate::frame::{Building, Progress};
 use crate::knowledge::Knowledge;
 use crate::section::Section;
 use crate::spec::{Spec, SpecFile};
@@ -86,12 +86,22 @@ pub struct Made {
 
 /// Checks `order`, makes its files and writes them.
 pub fn run(order: Order, options: &Options, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Answer {
+    run_with(order, options, knowledge, trace, &|step, share| options.progress.is_none_or(|tell| tell(step, share)))
+}
+
+/// As [`run`], telling `progress` in place of the options' own.
+pub fn run_with(
+    order: Order,
+    options: &Options,
+    knowledge: &Knowledge,
+    trace: &mut dyn FnMut(&str),
+    progress: Progress,
+) -> Answer {
     let (mut answer, checked) = review(order, knowledge, trace);
     let Some(checked) = checked else { return answer };
     let written = checked.formats(&options.formats).and_then(|formats| {
         if !options.dry_run {
-            let progress = |step: &str, share| options.progress.is_none_or(|tell| tell(step, share));
-            let made = files::make(&checked, checked.stem(), &formats, trace, &progress)?;
+            let made = make_with(&checked, &formats, trace, progress)?;
             answer.checks.extend(made.checks);
             answer.summary.extend(made.summary);
             answer.files = options.destination.write(&made.files)?;
@@ -152,7 +162,17 @@ pub fn check(file: &SpecFile, knowledge: &Knowledge) -> Result<Checked, Stop> {
 
 /// Makes the files of `formats`, solving a frame first.
 pub fn make(checked: &Checked, formats: &[Format], trace: &mut dyn FnMut(&str)) -> Result<Made, Stop> {
-    files::make(checked, checked.stem(), formats, trace, &|_, _| true)
+    make_with(checked, formats, trace, &|_, _| true)
+}
+
+/// As [`make`], telling `progress` each step of an analysis; `false` from it stops the analysis.
+pub fn make_with(
+    checked: &Checked,
+    formats: &[Format],
+    trace: &mut dyn FnMut(&str),
+    progress: Progress,
+) -> Result<Made, Stop> {
+    files::make(checked, checked.stem(), formats, trace, progress)
 }
 
 impl Checked {

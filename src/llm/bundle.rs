@@ -170,7 +170,6 @@ mod tests {
         archive.into_inner().unwrap()
     }
 
-    /// `CORBEL_FUZZ_ROUNDS` makes this a long run.
     #[test]
     fn a_mangled_bundle_is_refused_or_gives_the_same_content() {
         let (folder, sound) = (tempfile::tempdir().unwrap(), small("smollm3-3b.gguf"));
@@ -183,7 +182,7 @@ mod tests {
 
         let mut random = fastrand::Rng::with_seed(3);
         let content = sound.windows(700).position(|run| run == [7; 700]).map(|at| at..at + 700).unwrap();
-        for _ in 0..std::env::var("CORBEL_FUZZ_ROUNDS").map_or(500, |rounds| rounds.parse().unwrap()) {
+        for _ in 0..500 {
             let mut bytes = sound.clone();
             (0..random.u8(1..4)).for_each(|_| bytes[random.usize(..sound.len())] = random.u8(..));
             bytes.truncate(random.usize(..sound.len() * 4));

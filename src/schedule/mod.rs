@@ -77,6 +77,24 @@ pub fn run(
     knowledge: &Knowledge,
     read: &mut ReadRequest,
 ) -> Result<Report, Stop> {
+    let (mut report, files) = make(name, bytes, options, knowledge, read)?;
+    if !files.is_empty() {
+        let paths = options.destination.write(&files)?;
+        for path in report.files.iter_mut().chain(report.rows.iter_mut().flat_map(|row| &mut row.answer.files)) {
+            *path = paths[0].with_file_name(&*path);
+        }
+    }
+    Ok(report)
+}
+
+/// As [`run`], but the files are handed back and not written. The report has their bare names.
+pub fn make(
+    name: &str,
+    bytes: &[u8],
+    options: &Options,
+    knowledge: &Knowledge,
+    read: &mut ReadRequest,
+) -> Result<(Report, Vec<OutputFile>), Stop> {
     let formats = Offer::SECTION.choose(if options.formats.is_empty() { &FORMATS } else { &options.formats })?;
     let Layout { columns, items, unused, .. } = layout(name, bytes, knowledge)?;
     let mut orders = Vec::new();
@@ -100,10 +118,9 @@ pub fn run(
     };
     let (rows, checked): (Vec<_>, Vec<_>) = orders.into_par_iter().map(review).unzip();
     let mut report = Report::new(columns, rows, unused);
-    if !options.dry_run && checked.iter().any(Option::is_some) {
-        write(&mut report, &checked, &formats, options)?;
-    }
-    Ok(report)
+    let is_wanted = !options.dry_run && checked.iter().any(Option::is_some);
+    let files = if is_wanted { draw(&mut report, &checked, &formats)? } else { Vec::new() };
+    Ok((report, files))
 }
 
 /// A request's order, under the mark that its row gives.
@@ -171,7 +188,7 @@ fn requests(text: &str) -> Vec<Item> {
     text.split(['\n', '\r']).enumerate().filter_map(item).collect()
 }
 
-fn write(report: &mut Report, checked: &[Option<Checked>], formats: &[Format], options: &Options) -> Result<(), Stop> {
+fn draw(report: &mut Report, checked: &[Option<Checked>], formats: &[Format]) -> Result<Vec<OutputFile>, Stop> {
     // Compared in lower case, as Windows and macOS compare names.
     let mut taken = HashSet::from([WHOLE.to_owned()]);
     let mut drawn = Vec::new();
@@ -199,14 +216,9 @@ fn write(report: &mut Report, checked: &[Option<Checked>], formats: &[Format], o
         .zip(names)
         .for_each(|((outcome, ..), names)| outcome.answer.files = names.into_iter().map(Into::into).collect());
     files.push(OutputFile { name: format!("{WHOLE}-summary.csv"), bytes: report.summary() });
-    let whole = files.len();
+    report.files = files.iter().map(|file| file.name.clone().into()).collect();
     files.extend(own.into_iter().flatten());
-    let paths = options.destination.write(&files)?;
-    report.files = paths[..whole].to_vec();
-    for path in report.rows.iter_mut().flat_map(|outcome| &mut outcome.answer.files) {
-        *path = paths[0].with_file_name(&*path);
-    }
-    Ok(())
+    Ok(files)
 }
 
 /// A column's letter in a spreadsheet.

@@ -2,6 +2,7 @@
 
 mod ask;
 mod build;
+mod fuzz;
 mod gguf_families;
 mod knowledge;
 mod llm;

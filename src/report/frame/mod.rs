@@ -7,6 +7,7 @@ mod summary;
 mod tests;
 mod words;
 
+pub(crate) use page::SCRIPTS;
 pub use page::html;
 pub use summary::summary;
 pub use words::understood;

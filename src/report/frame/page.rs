@@ -11,7 +11,7 @@ use crate::units::significant;
 
 const TEMPLATE: &str = include_str!("report.html");
 const STYLE: &str = include_str!("report.css");
-const SCRIPTS: [&str; 3] = [include_str!("scene.js"), include_str!("view.js"), include_str!("report.js")];
+pub(crate) const SCRIPTS: [&str; 3] = [include_str!("scene.js"), include_str!("view.js"), include_str!("report.js")];
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")

@@ -156,6 +156,7 @@ function drawShape(view, moved, results) {
 
 /** A member's diagram as distances and values, through its peaks. @param {Member} member @param {number} force */
 function diagram(member, force) {
+  /** @type {number[][]} */
   const points = [];
   for (let station = member.first; station < member.last; station++) points.push([stations[station], results.at(station, force)]);
   const inner = results.peaks(member, force).filter(([, at]) => points.every(([other]) => Math.abs(at - other) > 1e-4));
