@@ -181,7 +181,7 @@ def drawing_and_form(user: Engineer) -> None:
 def viewer(user: Engineer) -> None:
     page = user.page
     loads = [{"type": "area", "value": "3 kPa", "case": "live"}, {"type": "wind", "value": "1 kPa", "face": "left"}]
-    building = frame(3, 5, name=MARKUP, modes=3, loads=loads, stories=[[5, 5, 3], [5, 5, 3], [2, 2, 0]])
+    building = frame(3, 5, name=MARKUP, modes=3, loads=loads) | {"stories": [[5, 5, 3], [5, 5, 3], [2, 2, 0]]}
     user.drop("tower.json", json.dumps(building))
     scene = page.frame_locator("iframe")
     canvas = scene.locator("#forces")
