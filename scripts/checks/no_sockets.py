@@ -21,7 +21,7 @@ SAMPLES = Path(__file__).parents[2] / "docs/samples"
 STRACE = ["strace", "--follow-forks", "--seccomp-bpf", "-qq", "--trace=%network", "--signal=none", "--output=calls"]
 REQUEST = "300x600 beam, 3H20 bottom, 2H16 top, H10 links at 200"
 CLIENT = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "check", "version": "1"}}
-MCP = [
+MCP: list[dict[str, object]] = [
     {"id": 1, "method": "initialize", "params": CLIENT},
     {"method": "notifications/initialized"},
     {"id": 2, "method": "tools/call", "params": {"name": "search", "arguments": {"query": "stirrup hook"}}},
@@ -43,7 +43,7 @@ RUNS: list[tuple[str, list[str], str, int]] = [
     ("far", ["knowledge", "list"], "", 0),
     ("far", ["search", "stirrup hook"], "", 0),
     ("far", ["knowledge", "remove", "notes.md"], "", 0),
-    ("far", ["mcp"], "".join(json.dumps({"jsonrpc": "2.0"} | message) + "\n" for message in MCP), 0),
+    ("far", ["mcp"], "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in MCP), 0),
     ("far", ["doctor"], "", 0),
     ("far", ["schema"], "", 0),
     ("far", ["completions", "bash"], "", 0),

@@ -186,6 +186,8 @@ def viewer(user: Engineer) -> None:
     scene = page.frame_locator("iframe")
     canvas = scene.locator("#forces")
     expect(canvas).to_be_visible()
+    room, drawn = page.locator("#stage").bounding_box(), canvas.bounding_box()
+    assert room and drawn and drawn["height"] > 0.7 * room["height"]
     pictures = []
     for name, tab in [
         ("Model", "Read-back"),

@@ -57,8 +57,8 @@
     picture,
     member,
     tables,
-    // The report reads each case's results from these when it is chosen.
-    ...document.querySelectorAll("script"),
+    // Our own style, and the data from which the report reads each case when it is chosen.
+    ...document.body.querySelectorAll("style, script"),
   );
 
   /** @param {string} name */

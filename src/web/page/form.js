@@ -18,13 +18,11 @@ const nameOf = (key) => NAMES[key] ?? (key.length > 2 ? capital(key.replaceAll("
  * @param {Spec} object @param {string} key @param {Schema} schema @param {string} path @param {unknown} assumed */
 function field(object, key, schema, path, assumed) {
   const [choices, hint] = [choicesOf(schema), assumed === undefined ? "" : `${written(assumed)} (assumed)`];
-  const typed = { placeholder: hint, spellcheck: false };
-  const control = choices
-    ? make("select", {}, new Option(hint, ""), ...choices.map((choice) => new Option(choice)))
-    : schema.items ? make("textarea", typed) : make("input", { ...typed, autocomplete: "off" });
-  Object.assign(control, { name: path, value: written(object[key]) });
+  const control = document.createElement(choices ? "select" : schema.items ? "textarea" : "input");
+  if (choices) control.append(new Option(hint, ""), ...choices.map((choice) => new Option(choice)));
+  Object.assign(control, { name: path, value: written(object[key]), placeholder: hint, spellcheck: false, autocomplete: "off" });
   control.oninput = () => (object[key] = control.value.trim() ? parsed(control.value, schema) : undefined);
-  return make("label", { className: "field", title: schema.description ?? "" }, nameOf(key), control);
+  return make("label", { className: "field", title: schema.description ?? "" }, path === "stories" ? "Stories, south row first" : nameOf(key), control);
 }
 
 /** @param {Spec} spec @param {Spec} assumed The defaults, by dotted path. @param {Schema} root

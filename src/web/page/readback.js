@@ -25,7 +25,7 @@ function cited(line) {
 
 /** Sentences become paragraphs, and the lines of a plan one picture. @param {string[]} lines */
 function prose(lines) {
-  const isDrawn = lines.map((line) => /^\s|\s\s|^\S+ [+|]/.test(line));
+  const isDrawn = lines.map((line) => /^\s|^\S+ [+|]/.test(line) && !line.endsWith("."));
   return lines.flatMap((line, index) => {
     if (!isDrawn[index]) return /** @type {HTMLElement} */ (make("p", {}, line));
     const end = isDrawn.indexOf(false, index);

@@ -1,7 +1,7 @@
 // A schedule: its members, the drawing and details of the chosen one, and how its columns were read.
 
 import * as api from "./api.js";
-import { byId, counted, fill, make } from "./dom.js";
+import { byId, capital, counted, fill, make } from "./dom.js";
 import { drawing } from "./drawing.js";
 import { checkList, figure, list, part, readback, verdict } from "./readback.js";
 
@@ -36,7 +36,7 @@ export function scheduleParts({ report }, revision, actions) {
       "button",
       { className: "member quiet", ariaPressed: "false", onclick: () => choose(index) },
       make("b", {}, nameOf(row)),
-      make("span", { className: `badge ${status}` }, status === "fail" ? text : "Drawn"),
+      make("span", { className: `badge ${status}` }, status === "fail" ? text : capital(status || "drawn")),
       make("span", { className: "soft" }, faultOf(row) ?? row.understood?.[0]),
     );
     button.onkeydown = (event) => {
