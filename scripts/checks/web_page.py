@@ -64,9 +64,6 @@ class Engineer:
     def spec(self) -> Any:
         return json.loads(self.download("Spec").read_text())
 
-    def write(self) -> None:
-        self.page.locator("#text").focus()
-
     def shot(self, name: str, pane: str = "result") -> None:
         if not self.folder:
             return
@@ -108,13 +105,12 @@ def section_in_words(user: Engineer) -> None:
     user.settle()
     assert bars(user.download("DXF", main=True)) == [16, 16, 20, 20, 20]
 
-    user.write()
-    turn = user.say("W14x91")
+    user.click("New")
+    turn = user.say("Draw a W14x91 steel section")
     user.shot("choices", "talk")
     turn.get_by_role("button", name="W14X90").click()
     expect(page.locator("#title")).to_contain_text("W14X90")
     user.settle()
-    user.write()
     expect(user.say(MARKUP).locator(".said")).to_have_text(MARKUP)
 
 
@@ -130,7 +126,7 @@ def frame_in_words(user: Engineer) -> None:
 def examples(user: Engineer) -> None:
     for example, title in [("Concrete beam", "300 × 600"), ("Column", "18 × 18"), ("Precast girder", "IV")]:
         user.click("New")
-        user.page.get_by_role("button", name=example).click()
+        user.page.get_by_text(example, exact=True).click()
         expect(user.say("").locator(".made")).to_contain_text(title)
 
 

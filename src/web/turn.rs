@@ -90,7 +90,11 @@ fn marked(text: &str, marks: &[Mark], unused: &[String]) -> Vec<Words> {
     let plain = |text: &str| Words { text: text.to_owned(), role: None, unused: false };
     let (mut words, mut at) = (Vec::new(), 0);
     for (span, role) in spans {
-        if let (Some(before), Some(within)) = (text.get(at..span.start), text.get(span.clone())) {
+        if let Some(before) = text.get(at..span.start) {
+            // The H of H10 is shown with its number; the x of 300x600 stays between two.
+            let bare = before.trim_end_matches(|c: char| c.is_alphabetic() || c == '#');
+            let before = if bare.is_empty() && at > 0 { before } else { bare };
+            let within = &text[at + before.len()..span.end];
             words.extend([plain(before), Words { role: role.cloned(), unused: role.is_none(), ..plain(within) }]);
             at = span.end;
         }
@@ -118,7 +122,7 @@ mod tests {
     #[test]
     fn a_request_is_cut_at_its_marks_and_unused_words() {
         let text = "Ø20 bars, 20, für den\n  Keller";
-        let marks = [Mark { span: 0..4, role: "bar size".into() }];
+        let marks = [Mark { span: 2..4, role: "bar size".into() }];
         let words = marked(text, &marks, &["20".into(), "für den Keller".into(), "absent".into()]);
         let seen: Vec<_> =
             words.iter().map(|words| (words.text.as_str(), words.role.is_some(), words.unused)).collect();

@@ -72,6 +72,9 @@ export function showPending(said) {
   settle();
 }
 
+// The latest turn stays in view when the pane is shown again, or the message box grows.
+new ResizeObserver(settle).observe(byId("scroll"));
+
 function settle() {
   byId("welcome").hidden = byId("turns").children.length > 0;
   byId("scroll").scrollTop = byId("welcome").hidden ? byId("scroll").scrollHeight : 0;
