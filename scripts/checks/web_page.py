@@ -120,6 +120,11 @@ def frame_in_words(user: Engineer) -> None:
     user.say("")
     expect(user.page.locator("#title")).to_contain_text("3 by 2 bays and 4 stories")
     assert math.isclose(vertical_reaction(user.download("Results").read_bytes()), 3e3 * 4 * 18 * 10, rel_tol=1e-6)
+    scene = user.page.frame_locator("iframe")
+    scene.get_by_role("button", name="Forces").click()
+    scene.get_by_label("View").select_option("Gridline 2")
+    expect(scene.locator("body > figure")).to_contain_text("M3 in kN·m")
+    user.tab("Results")
     user.shot("frame", "talk")
 
 
