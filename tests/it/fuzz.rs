@@ -40,7 +40,7 @@ fn watchdog(target: &'static str) -> Sender<u64> {
             }
         }
         // `eprintln!` would be captured, and lost.
-        writeln!(io::stderr(), "{target} hangs with seed {seed}").unwrap();
+        let _ = writeln!(io::stderr(), "{target} hangs with seed {seed}");
         process::exit(1);
     });
     sender

@@ -34,6 +34,8 @@ const FORMATS = {
   e2k: ["E2K", "ETABS model"],
 };
 
+const FRAME_SCOPE = "An elastic analysis for scheme design. It does not check the strength of members.";
+
 /** The tab and the frame's view that were last chosen, which the next revision keeps. */
 const chosen = { tab: "", view: "" };
 addEventListener("message", ({ source, data }) => {
@@ -104,14 +106,16 @@ function singleParts({ kind, title, stem, answer, assumed, formats }, revision, 
   const isFrame = kind === "frame";
   fill(byId("stage"), ...(isFrame ? viewer(revision) : drawing(api.file(revision, `${stem}.svg`), title)));
   const form = valuesForm(answer.spec ?? {}, assumed, schema, (spec) => actions.act({ action: "edit", spec }));
+  const { status, text } = verdict(answer.checks);
   const results = isFrame ? "Results" : "Properties";
   /** @param {string} format @returns {Download} */
   const download = (format) => [...(FORMATS[format] ?? [format, ""]), () => actions.download(format)];
   return {
-    verdict: { ...verdict(answer.checks), tab: "Checks" },
+    // Green would suggest that a frame's members are adequate.
+    verdict: { status: isFrame && status === "pass" ? "" : status, text, tab: "Checks" },
     tabs: {
       "Read-back": () => readback(answer),
-      Checks: () => checkList(answer.checks),
+      Checks: () => [...checkList(answer.checks), isFrame && make("p", { className: "soft" }, FRAME_SCOPE)],
       [results]: () => figures(answer, results),
       Values: () => [form],
     },
@@ -126,7 +130,7 @@ export function showResult(view, revision, schema, actions) {
   document.title = view ? `${view.title} · Corbel` : "Corbel";
   if (!view) return void fill(byId("stage"));
   const parts = view.kind === "schedule" ? scheduleParts(view, revision, actions) : singleParts(view, revision, schema, actions);
-  byId("title").textContent = view.title;
+  byId("title").textContent = view.title.replace(/(\d) (?=(mm?|ft|in)\b)/g, "$1\u00a0");
   byId("revision").textContent = `Revision ${revision}`;
   Object.assign(byId("verdict"), { className: `badge ${parts.verdict.status}`, textContent: parts.verdict.text });
   byId("verdict").onclick = () => {
