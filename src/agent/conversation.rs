@@ -5,6 +5,7 @@ use super::{Agent, Reading, Understood};
 use crate::finding::Stop;
 use crate::knowledge::Knowledge;
 use crate::reader::Question;
+use crate::reader::role::Intent;
 use crate::spec::SpecFile;
 
 /// The specs made so far, and any question that is open.
@@ -12,12 +13,14 @@ use crate::spec::SpecFile;
 pub struct Conversation {
     history: Vec<SpecFile>,
     open: Option<(Exchange, Question)>,
+    /// Whether the next message is known to be a change.
+    told: bool,
 }
 
 impl Conversation {
-    /// A conversation whose first request may change `earlier`.
+    /// A conversation whose first request is a change to `earlier`, if there is one.
     pub fn new(earlier: Option<SpecFile>) -> Self {
-        Self { history: earlier.into_iter().collect(), open: None }
+        Self { told: earlier.is_some(), history: earlier.into_iter().collect(), open: None }
     }
 
     /// The spec that the next change applies to.
@@ -48,12 +51,18 @@ impl Conversation {
 
     /// Reads one message: the answer to the open question, a change, or a new request.
     pub fn say(&mut self, agent: &Agent, text: &str, knowledge: &Knowledge, trace: &mut dyn FnMut(&str)) -> Reading {
-        let fresh = Exchange { text: text.to_owned(), ..Exchange::default() };
+        let told = std::mem::take(&mut self.told);
         let exchange = match self.open.take() {
-            Some((exchange, question)) if !agent.stands_alone(text) => exchange.answered(&question, text),
-            _ => fresh,
+            // A catalog name is a whole request, but as likely a reply.
+            Some((exchange, question)) if agent.alone(text).is_none_or(|kind| kind == Intent::Steel) => {
+                exchange.answered(&question, text)
+            }
+            _ => {
+                let afresh = !told && self.current().is_some_and(|earlier| agent.starts_afresh(text, earlier));
+                Exchange { text: text.to_owned(), afresh, ..Exchange::default() }
+            }
         };
-        let reading = agent.resume(&exchange, self.current(), knowledge, trace);
+        let reading = agent.resume(&exchange, self.current().filter(|_| !exchange.afresh), knowledge, trace);
         match (&reading.outcome, &reading.question) {
             (Ok(Understood::Spec(file)), _) => self.history.push(SpecFile::clone(file)),
             (Err(Stop::Question(_)), Some(question)) => self.open = Some((exchange, question.clone())),

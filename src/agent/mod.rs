@@ -70,12 +70,25 @@ impl Agent {
         self.resume(&Exchange { text: text.to_owned(), ..Exchange::default() }, from, knowledge, trace)
     }
 
-    /// Whether `text` describes a whole member or frame, and so is no reply.
-    fn stands_alone(&self, text: &str) -> bool {
+    /// What `text` asks for, if it needs nothing that was said before: a whole member or frame, or an answer.
+    fn alone(&self, text: &str) -> Option<Intent> {
         let request = Request::new(text);
-        self.labeller.guess(&request, Intent::None).is_ok_and(|guesses| {
-            let read = reader::read(&request, &guesses, None, &Settled::default(), Caution::default());
-            read.draft.is_ok() && read.intent != Intent::Steel
+        let guesses = self.labeller.guess(&request, Intent::None).ok()?;
+        let read = reader::read(&request, &guesses, None, &Settled::default(), Caution { differs: 1.0, breaks: 1.0 });
+        let asks = read.intent == Intent::Knowledge && guesses.intents[0].1 > 0.9 && request.has("what which how ?");
+        (read.draft.is_ok() || asks).then_some(read.intent)
+    }
+
+    /// Whether `text` starts afresh, though it could be read as a change to `earlier`.
+    fn starts_afresh(&self, text: &str, earlier: &SpecFile) -> bool {
+        let (request, kind) = (Request::new(text), intent_of(Some(&earlier.spec.to_value())));
+        self.alone(text).is_some_and(|alone| match alone {
+            Intent::Knowledge => true,
+            _ if reader::speaks_of_change(&request) => false,
+            // A name alone replaces the last one, or a frame's members'.
+            Intent::Steel if kind == Intent::Steel => request.has("draw new another next"),
+            Intent::Steel if kind == Intent::Frame => !request.has("beams girders columns cols posts members"),
+            _ => true,
         })
     }
 

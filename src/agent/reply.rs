@@ -16,6 +16,8 @@ pub struct Exchange {
     pub text: String,
     /// What the replies have settled.
     pub settled: Settled,
+    /// Whether it is a new request, and no change to the last spec.
+    pub afresh: bool,
 }
 
 impl Exchange {

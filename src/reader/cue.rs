@@ -2,6 +2,7 @@
 //! one a list pairs it with. They decide nothing; the adapter learns how far to trust each.
 
 use super::Request;
+use super::evidence::is_left_out;
 use super::lexer::Kind;
 
 /// Groups of rival cues, each cue with its words. The order is the adapter's.
@@ -163,6 +164,7 @@ fn cue(request: &Request, at: usize, group: &[&str]) -> Option<u16> {
     let word = match atom.text.as_str() {
         _ if compass("east west e w", "east west e w") => "ew",
         _ if compass("north south n s", "north south n s") => "ns",
+        _ if is_left_out(request, at) => return None,
         // A times sign, or the letter of a bar or a shape.
         "x" if numbered(at.wrapping_sub(1)) && numbered(at + 1) => return None,
         "y" | "h" | "w" | "d" if numbered(at + 1) && request.glued(at + 1) => return None,

@@ -1,6 +1,6 @@
 //! What is still in doubt is a question. A doubt counts only where the other reading would give another spec.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::guess::Guess;
 use super::role::{Role, What};
@@ -25,6 +25,23 @@ impl Default for Caution {
     }
 }
 
+/// `spec` without the values that it would have anyway.
+fn without_defaults(mut spec: Value) -> Value {
+    let defaults = [
+        ("", "at", json!([0.0, 0.0])),
+        ("", "anchor", json!("bottom_left")),
+        ("", "supports", json!("fixed")),
+        ("/slab", "element", json!("thin")),
+        ("/stirrup", "legs", json!(2)),
+    ];
+    for (parent, key, default) in defaults {
+        if let Some(Value::Object(keys)) = spec.pointer_mut(parent).filter(|parent| parent[key] == default) {
+            keys.remove(key);
+        }
+    }
+    spec
+}
+
 /// Asks about the likeliest other reading that matters. `spec_of` assembles roles.
 pub fn question(
     request: &Request,
@@ -33,12 +50,13 @@ pub fn question(
     caution: Caution,
     spec_of: &dyn Fn(&[Role]) -> Option<Value>,
 ) -> Option<Question> {
+    let spec_of = |roles: &[Role]| spec_of(roles).map(without_defaults);
     let chosen = spec_of(roles);
     let mut rivals: Vec<(&Guess, Role, f32)> = guesses
         .iter()
         .flat_map(|guess| guess.roles[1..].iter().map(move |(role, chance)| (*guess, *role, *chance)))
         .filter(|(guess, role, chance)| {
-            *chance > caution.differs && evidence::allows(request, *role, *guess.atoms.start())
+            *chance > caution.differs && evidence::allows(request, guess.roles[0].0, *role, guess.atoms.clone())
         })
         .filter(|(guess, role, chance)| {
             *chance > MARK
@@ -53,7 +71,15 @@ pub fn question(
         spec_of(&other)
     };
     let matters = |rival: &&(&Guess, Role, f32)| match with(&[rival]) {
-        Some(other) => Some(&other) != chosen.as_ref(),
+        Some(mut other) => {
+            // A mark that may be none is harmless on a drawing.
+            if let Some(name) =
+                chosen.as_ref().and_then(|chosen| chosen.get("name")).filter(|_| other.get("name").is_none())
+            {
+                other["name"] = name.clone();
+            }
+            Some(&other) != chosen.as_ref()
+        }
         // Two values may have been taken for each other, or for the wrong part together.
         None => {
             let partners = rivals.iter().filter(|other| other.0.atoms != rival.0.atoms);

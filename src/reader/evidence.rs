@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Request;
 use super::lexer::Atom;
-use super::role::{Across, Case, Op, Place, Role, Up, What};
+use super::role::{Across, Case, Op, Part, Place, Role, Up, What};
 
 const CASES: [(Case, &str); 5] = [
     (
@@ -24,7 +24,24 @@ const SMALL_WORDS: &str = "a an the it its them they with of to in on at by for 
 
 type Test = fn(Role) -> bool;
 
-const NEEDS: [(Test, &str); 14] = [
+const NEEDS: [(Test, &str); 19] = [
+    (|role| role.part == Part::Side && role.op == Op::Remove, "side sides skin face ef"),
+    (
+        |role| role.what == What::Region && role.across == Across::West,
+        "west western westernmost left leftmost nw sw northwest southwest w first near",
+    ),
+    (
+        |role| role.what == What::Region && role.across == Across::East,
+        "east eastern easternmost right rightmost ne se northeast southeast e last far",
+    ),
+    (
+        |role| role.what == What::Region && role.up == Up::South,
+        "south southern southernmost front sw se southwest southeast s bottom lower first near",
+    ),
+    (
+        |role| role.what == What::Region && role.up == Up::North,
+        "north northern northernmost back rear nw ne northwest northeast n top upper last far",
+    ),
     (|role| role.what == What::SelfWeight, "weight weights selfweight self sw wt own gravity"),
     (|role| role.what == What::Band, "band banded wide flat hidden concealed shallow"),
     (|role| role.what == What::Thick, "thick mindlin reissner"),
@@ -58,8 +75,25 @@ pub fn is_one_of(atom: &Atom, names: &str) -> bool {
     names.split(' ').any(|name| atom.text == name || near(name))
 }
 
+/// Whether the atom at `at` is the "left" of "left out", which is no side.
+pub fn is_left_out(request: &Request, at: usize) -> bool {
+    request.is(at, "left") && request.is(at + 1, "out open empty off void unbuilt as")
+}
+
 fn says(request: &Request, words: &str) -> bool {
-    request.atoms.iter().any(|atom| is_one_of(atom, words))
+    (0..request.atoms.len()).any(|at| says_at(request, at, words))
+}
+
+fn says_at(request: &Request, at: usize, words: &str) -> bool {
+    is_one_of(&request.atoms[at], words) && !is_left_out(request, at)
+}
+
+/// Whether the request has a word that refers to something earlier, or alters it.
+pub fn speaks_of_change(request: &Request) -> bool {
+    request.has(
+        "same keep instead change changed make add remove increase reduce try now swap switch replace should rest revise \
+        move shift deeper wider shallower narrower more fewer",
+    )
 }
 
 /// The cases that the request names. A load has no other.
@@ -68,10 +102,19 @@ pub fn cases(request: &Request) -> Vec<Case> {
     named.chain([Case::None]).collect()
 }
 
-/// Whether the request has the words that `role` needs, and does not deny it just before the atom at `at`.
-pub fn allows(request: &Request, role: Role, at: usize) -> bool {
-    let denied = role.what == What::Spiral && (at.saturating_sub(2)..at).any(|at| request.is(at, "not no"));
-    !denied && NEEDS.iter().all(|(test, words)| !test(role) || says(request, words))
+/// Whether the words leave room for `rival` beside `best`, as the role of `phrase`.
+pub fn allows(request: &Request, best: Role, rival: Role, phrase: RangeInclusive<usize>) -> bool {
+    let at = *phrase.start();
+    let denied = rival.what == What::Spiral && (at.saturating_sub(2)..at).any(|at| request.is(at, "not no"));
+    // The phrase itself may name what sets one of the two apart.
+    let names = |role: Role, other: Role| {
+        NEEDS
+            .iter()
+            .any(|(test, words)| test(role) && !test(other) && phrase.clone().any(|at| says_at(request, at, words)))
+    };
+    let outweighed = best.what == rival.what && best.op == rival.op && names(best, rival) && !names(rival, best);
+    let worded = NEEDS.iter().all(|(test, words)| !test(rival) || says(request, words));
+    worded && !denied && !outweighed && !is_empty(request, rival.what, phrase)
 }
 
 /// Whether `phrase` cannot say `what`, however likely the model finds it.

@@ -22,13 +22,13 @@ const NEGATIONS: &str = "no not without rather instead than scratch t from never
 const WITHDRAWALS: &str = "sorry correction actually instead not no was were had previously old earlier original originally \
     superseded scratch ignore ignored wait mean meant make rather change changed changes revised from replace replaces replaced \
     replacing swap swapped option existing now but t oops typo wrong forget disregard later leave keep keeping stay stays \
-    same unchanged said says showed shows tender than total totals included includes excluding new bump bumped increased \
+    same unchanged called said says showed shows tender than total totals included includes excluding new bump bumped increased \
     reduced upsized dropped rejected failed fails too cancel strike update updated err er uh um";
 /// Words for a beam's top or bottom, in English and the languages that the corpus has.
 const FACES: &str = "top tops t bottom bottoms bot btm b upper lower up down above below over under underneath beneath high low \
     tension tensile compression comp hanger hangers anchor holder holders soffit base as ast asc sagging hogging positive \
     negative oben obere unten untere sup inf superior inferior arriba abajo haut bas sopra sotto boven onder \
-    topside tb bb tul bll bttm tp hang inférieur supérieur basso alto";
+    uppermost lowermost topside tb bb tul bll bttm tp hang inférieur supérieur basso alto";
 
 /// The first guard that the reading fails. Atoms for which `settled` holds have been answered for.
 pub fn question(
@@ -45,6 +45,7 @@ pub fn question(
             .or_else(|| plan_shape(request, intent, spec, at))
             .or_else(|| uncorrected(request, roles, at))
             .or_else(|| keyed_unit(request, roles, at))
+            .or_else(|| dropped_change(request, intent, at))
             .or_else(|| dropped_rival(request, roles, intent, at)),
         What::Repeat => bare_repeat(request, roles, at),
         _ => unnamed_face(request, roles, at).or_else(|| qualifiers::question(request, roles, spec, at)),
@@ -178,6 +179,20 @@ fn plan_shape(request: &Request, intent: Intent, spec: &Value, at: usize) -> Opt
     cells.iter().all(|cell| *cell == cells[0]).then(|| ignorable(at, text, Vec::new()))?
 }
 
+/// A size in a change that was set aside, though nothing near it calls it the old one.
+fn dropped_change(request: &Request, intent: Intent, at: usize) -> Option<Question> {
+    request.atoms[at].number().filter(|_| intent == Intent::Change)?;
+    let sized = [at.wrapping_sub(1), at + 1].iter().any(|at| request.is(*at, "square wide deep cover strands"));
+    let old = request.sentence(at).any(|other| request.is(other, WITHDRAWALS) && request.distance(at, other) < 20);
+    (sized && !old).then(|| unplaced(request, at))?
+}
+
+fn unplaced(request: &Request, at: usize) -> Option<Question> {
+    let text =
+        format!("I found no place for {} in \"{}\". What is it?", request.quote(at..=at), request.around(at..=at));
+    ignorable(at, text, Vec::new())
+}
+
 /// A bar or a load that was set aside, though nothing in the request withdraws it.
 fn dropped_rival(request: &Request, roles: &[Role], intent: Intent, at: usize) -> Option<Question> {
     let number = request.atoms[at].number()?;
@@ -203,9 +218,5 @@ fn dropped_rival(request: &Request, roles: &[Role], intent: Intent, at: usize) -
     if !rival || restated || request.has(WITHDRAWALS) {
         return None;
     }
-    ignorable(
-        at,
-        format!("I found no place for {} in \"{}\". What is it?", request.quote(at..=at), request.around(at..=at)),
-        Vec::new(),
-    )
+    unplaced(request, at)
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Request;
 use super::lexer::Kind;
-use super::role::{Case, Intent, Op, Role, What};
+use super::role::{Case, Intent, Op, Part, Role, What};
 use super::{evidence, view};
 use crate::finding::Stop;
 use crate::llm::Quick;
@@ -59,8 +59,11 @@ impl Labeller {
         let mean = |at: usize| scores.iter().map(|scores| scores[first + at]).sum::<f32>() / scores.len() as f32;
         let chances = softmax(&(0..Intent::ALL.len()).map(mean).collect::<Vec<_>>());
         let mut intents = ranked(Intent::ALL.iter().copied().zip(chances).collect());
-        // With nothing to change, only an unmistakable change is one.
-        intents.retain(|(intent, chance)| *intent != Intent::Change || earlier != Intent::None || *chance > 0.9);
+        if earlier == Intent::None && !(intents[0].1 > 0.9 && evidence::speaks_of_change(request)) {
+            intents.retain(|(intent, _)| *intent != Intent::Change);
+            let total: f32 = intents.iter().map(|(_, chance)| chance).sum();
+            intents.iter_mut().for_each(|(_, chance)| *chance /= total.max(f32::MIN_POSITIVE));
+        }
         let kind = if intents[0].0 == Intent::Change { earlier } else { intents[0].0 };
         let cases = evidence::cases(request);
         let open = |factor: usize, value: usize| match factor {
@@ -71,7 +74,9 @@ impl Labeller {
         };
         let atoms =
             pieces.iter().zip(&scores).filter_map(|(piece, scores)| Some((piece.atom?, factors(scores, &open)?)));
-        Ok(Guesses { intents, guesses: guesses(request, &atoms.collect::<Vec<_>>()) })
+        let mut atoms: Vec<_> = atoms.collect();
+        pool_callouts(request, &mut atoms);
+        Ok(Guesses { intents, guesses: guesses(request, &atoms) })
     }
 }
 
@@ -100,6 +105,21 @@ fn ranked<T>(mut chances: Vec<(T, f32)>) -> Vec<(T, f32)> {
 
 fn likeliest(chances: &[f32]) -> usize {
     (0..chances.len()).max_by(|a, b| chances[*a].total_cmp(&chances[*b])).unwrap_or(0)
+}
+
+/// The count and the size of a call-out such as `3H20` or `4 #8` have one role, so each gets the mean of both.
+fn pool_callouts(request: &Request, atoms: &mut [(usize, Factors)]) {
+    let mut numbers: Vec<_> = atoms.iter_mut().filter(|(at, _)| request.atoms[*at].number().is_some()).collect();
+    for index in 1..numbers.len() {
+        let Ok([(count, a), (size, b)]) = numbers.get_disjoint_mut([index - 1, index]) else { continue };
+        let lettered = *size - *count == 2 && request.is(*count + 1, "# ø t h y n") && request.glued(*size);
+        let bars = |factors: &Factors| factors[0][What::Bars as usize] > 0.5;
+        let part = |factors: &Factors| Part::ALL[likeliest(&factors[1])];
+        if lettered && bars(a) && bars(b) && (request.glued(*count + 1) || part(a) == part(b)) && !request.glued(*count)
+        {
+            a.iter_mut().flatten().zip(b.iter_mut().flatten()).for_each(|(a, b)| [*a, *b] = [a.midpoint(*b); 2]);
+        }
+    }
 }
 
 /// Joins neighbouring words of one meaning into a phrase, which is as sure as its surest word.

@@ -21,6 +21,7 @@ use serde_json::Value;
 
 pub use assemble::{Draft, Pending, assemble, intent_of};
 pub use doubt::Caution;
+pub use evidence::speaks_of_change;
 pub use guess::{Guess, Guesses, Labeller};
 pub use question::{Choice, Question};
 pub use request::Request;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::role::{Op, Part, Role, What};
+use super::role::{Case, Op, Part, Role, What};
 use super::{Choice, Question, Request};
 
 /// A value of which `role` holds is questioned where one of `words` is within reach in its clause, and none of `unless`.
@@ -15,7 +15,28 @@ struct Qualifier {
     question: &'static str,
 }
 
-const QUALIFIERS: [Qualifier; 8] = [
+const QUALIFIERS: [Qualifier; 11] = [
+    Qualifier {
+        role: |role, _| role.what == What::Region,
+        words: "curved rounded chamfered skewed angled splayed",
+        reach: [3, 3],
+        unless: "no",
+        question: "A plan is made of whole rectangular bays. How is that part to be taken?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::AreaLoad && role.case == Case::Snow,
+        words: "ground",
+        reach: [4, 2],
+        unless: "floor",
+        question: "What is the snow load on the roof itself?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Stories && role.part == Part::None && matches!(role.op, Op::Add | Op::Sub),
+        words: "bay bays corner wing half",
+        reach: [6, 7],
+        unless: "all every each",
+        question: "Is that over the whole plan? If not, name the bays by compass, such as \"the west bay\".",
+    },
     Qualifier {
         role: |role, _| role.what == What::Cover,
         words: "effective eff centroid axis",
@@ -82,7 +103,7 @@ const QUALIFIERS: [Qualifier; 8] = [
 /// The question that the words around the atom at `at` raise about its role.
 pub fn question(request: &Request, roles: &[Role], spec: &Value, at: usize) -> Option<Question> {
     let role = Some(roles[at]).filter(|role| role.op != Op::Remove)?;
-    let breaks = |at: &usize| request.ends_sentence(*at) || request.is(*at, ", and with + | ( ) \t");
+    let breaks = |at: &usize| request.ends_sentence(*at) || request.is(*at, ", and with plus + | ( ) \t");
     let near = |[before, after]: [usize; 2], words: &str| {
         let earlier = (at.saturating_sub(before)..at).rev().take_while(|at| !breaks(at));
         let later = (at..request.atoms.len()).take(after + 1).take_while(|at| !breaks(at));

@@ -68,6 +68,15 @@ fn a_short_reply_settles_a_question_and_undo_goes_back() {
 }
 
 #[test]
+fn a_whole_request_in_a_conversation_inherits_nothing() {
+    let answers = chat(&[BEAM, "300x500 beam, 3H20 bottom", "IPE 300", "What cover is needed against earth?"]);
+    let bottom = [json!({"count": 3, "bar": "20 mm", "prefix": "H"})];
+    assert_eq!(answers[1]["spec"], json!({"kind": "rc_beam", "width": "300 mm", "depth": "500 mm", "bottom": bottom}));
+    assert_eq!(answers[2]["spec"], json!({"kind": "steel", "section": "IPE300"}));
+    assert!(answers[3]["answer"].as_str().unwrap().contains("75 mm"), "{}", answers[3]);
+}
+
+#[test]
 fn an_unknown_section_offers_the_nearest_and_is_never_replaced() {
     let answers = chat(&["Draw a W16x32", "W16x31"]);
     assert!(answers[0]["question"].as_str().unwrap().contains("W16X31"), "{}", answers[0]);
@@ -84,6 +93,9 @@ fn bad_requests_get_their_status_and_write_nothing() {
         ("Write me a poem about the sea", 4, "cross-section"),
         ("Draw a W12x26 and a W18x50", 4, "one at a time"),
         ("300x600 beam, H10 links at 200", 3, "bottom bars"),
+        ("300x600 beam, 3H20 bottom, effective cover 50", 3, "cover"),
+        ("kiriş 25x50 üst 3Ø16 alt 2Ø12", 3, "?"),
+        ("AASHTO I-girder with 20 strands", 3, "?"),
         ("200x400 beam, 9H32 bottom, H10 links at 200", 5, "bottom"),
     ] {
         let user = User::new();

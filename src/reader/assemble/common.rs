@@ -122,8 +122,18 @@ pub enum Order {
 /// Puts the sides or the diameter of `parts` under `path`.
 pub fn sides(sheet: &mut Sheet, mentions: &[Mention], path: &str, order: Order) -> Result {
     let (width, depth, diameter) = (format!("{path}/width"), format!("{path}/depth"), format!("{path}/diameter"));
-    let (stated, relative): (Vec<Mention>, Vec<Mention>) =
+    let (mut stated, relative): (Vec<Mention>, Vec<Mention>) =
         mentions.iter().partition(|m| matches!(m.role.op, Op::None | Op::New));
+    // In "400 x 900 deep" the unlabelled side is the other one.
+    if let [a, b] = &mut stated[..]
+        && b.at <= a.last + 3
+    {
+        match (a.role.what, b.role.what) {
+            (What::Size, What::Depth) => a.role.what = What::Width,
+            (What::Size, What::Width) => a.role.what = What::Depth,
+            _ => {}
+        }
+    }
     let sizes = sheet.measures(&stated, SIZE)?;
     if path.is_empty() {
         sheet.scale.sizes = sizes.first().map(|size| size.unit).or(sheet.scale.sizes);

@@ -139,6 +139,9 @@ fn flange(sheet: &mut Sheet) -> Result {
         sheet.remove("/flange");
     }
     let mut pair = sheet.take_of(What::Size, Part::Flange);
+    if pair.len() == 1 {
+        pair.extend(sheet.take(|role| role.part == Part::Flange && matches!(role.what, What::Width | What::Thickness)));
+    }
     if !pair.is_empty() {
         let [a, b] = pair[..] else { return sheet.reject_all(&pair, "a flange has a width and a thickness") };
         let comparable = |m: Mention| m.number.and_then(|n| n.quantity()).map(|size| size.si());
@@ -152,7 +155,14 @@ fn flange(sheet: &mut Sheet) -> Result {
     for (what, part) in [(What::Thickness, Part::Flange), (What::Depth, Part::Flange), (What::Thickness, Part::Slab)] {
         sheet.place(what, part, "/flange/thickness", SLAB)?;
     }
-    let ells = sheet.take(|role| role.what == What::Ell);
+    let mut ells = sheet.take(|role| role.what == What::Ell);
+    for words in ells.iter_mut().filter(|words| words.role.across == Across::None) {
+        let says = |side: &str| words.atoms().any(|at| sheet.request.is(at, side));
+        words.role.across = [(says("left"), Across::West), (says("right"), Across::East)]
+            .iter()
+            .find(|side| side.0)
+            .map_or(Across::None, |side| side.1);
+    }
     for words in ells.iter().filter(|words| words.role.across != Across::None) {
         sheet.put("/flange/side", if words.role.across == Across::West { "left" } else { "right" }, *words)?;
     }

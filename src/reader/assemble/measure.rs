@@ -223,7 +223,9 @@ impl Sheet<'_> {
             let fits = |found: &Quantity| suits(found) && measure.holds(found.si(), LEEWAY);
             match number.quantity() {
                 _ if number.form == Form::Ordinal => self.reject(mention, "that is not a figure"),
-                None if self.request.is(mention.last + 1, UNKNOWN_UNITS) => {
+                None if self.request.is(mention.last + 1, UNKNOWN_UNITS)
+                    || self.request.is(mention.last + 1, "t") && measure.dimension() != Dimension::Length =>
+                {
                     self.reject(mention, "I do not know its unit")
                 }
                 Some(own) if suits(&own) && (!number.soft || fits(&own) && self.scale.systems != [System::Metric]) => {

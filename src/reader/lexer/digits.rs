@@ -71,10 +71,11 @@ impl Source<'_> {
         closed
     }
 
-    /// Whether the word that holds `at` begins with an opening quotation mark, as `"C3"` does.
+    /// Whether `at` lies in a quoted word or value, as in `"C3"` or `rows="2 3"`.
     fn in_quotes(&self, at: usize) -> bool {
-        let start = (at.saturating_sub(40)..at).rfind(|at| " \"\n".contains(self.get(*at)));
-        start.is_some_and(|start| self.get(start) == '"' && !self.before(start).is_alphanumeric())
+        let Some(start) = (at.saturating_sub(40)..at).rfind(|at| "\"\n".contains(self.get(*at))) else { return false };
+        let opens = self.get(start) == '"' && !self.before(start).is_alphanumeric();
+        opens && (self.before(start) == '=' || !self.chars[start..at].contains(&' '))
     }
 
     /// Whether the digits at `at` belong to a mark or a bar size, as in `H20,200`.

@@ -87,7 +87,7 @@ impl Source<'_> {
     }
 
     /// The end of `phrase`, if it follows `at`.
-    fn phrase(&self, at: usize, phrase: &str) -> Option<usize> {
+    pub(super) fn phrase(&self, at: usize, phrase: &str) -> Option<usize> {
         phrase.split(' ').try_fold(at, |at, wanted| {
             let (word, end) = self.next_word(at);
             (word == wanted).then_some(end)

@@ -79,6 +79,10 @@ impl Source<'_> {
                 '3' if single => (power, end) = ("3", raised + 1),
                 '4' if single => (power, end) = ("4", raised + 1),
                 _ if next == "squared" => (power, end) = ("2", next_end),
+                _ if next == "to" => {
+                    let fourth = self.phrase(next_end, "the fourth");
+                    (power, end) = fourth.map_or((power, end), |end| ("4", end));
+                }
                 _ => {}
             }
         }

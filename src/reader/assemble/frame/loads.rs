@@ -177,8 +177,16 @@ fn add(sheet: &mut Sheet, group: &[Mention], stories: usize, roofed: bool) -> Re
         }
         _ => {}
     }
-    if role.case != Case::None {
-        load["case"] = json!(role.case.tag());
+    let named = [Case::Wind, Case::Seismic]
+        .map(|case| sheet.request.sentence(group[0].at).any(|at| sheet.request.is(at, case.tag())));
+    let alone = sheet.roles.iter().all(|other| other.what != What::Lateral || *other == role)
+        && !sheet.request.has("no not nor");
+    match (role.case, role.what, named) {
+        (Case::None, What::Lateral, [wind, seismic]) if wind != seismic && alone => {
+            load["case"] = json!(if wind { "wind" } else { "seismic" })
+        }
+        (Case::None, ..) => {}
+        (case, ..) => load["case"] = json!(case.tag()),
     }
     let faces = if role.what == What::Lateral { faces(role) } else { vec![""] };
     if faces.is_empty() {

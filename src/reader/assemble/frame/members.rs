@@ -53,9 +53,13 @@ fn names_slab(sheet: &Sheet, mention: Mention) -> bool {
         request.is(and, "and &")
             && (and.saturating_sub(2)..and).any(|at| request.is(at, "columns beams girders members"))
     };
-    request.sentence(mention.at).filter(|at| request.is(*at, "slab slabs")).any(|at| {
-        listed(at) || (at.saturating_sub(3)..at + 3).any(|at| request.is(at, "included including incl too alike also"))
-    })
+    let whole = mention.role.part == Part::Members
+        && request.sentence(mention.at).any(|at| request.is(at, "whole entire everything"));
+    whole
+        || request.sentence(mention.at).filter(|at| request.is(*at, "slab slabs")).any(|at| {
+            listed(at)
+                || (at.saturating_sub(3)..at + 3).any(|at| request.is(at, "included including incl too alike also"))
+        })
 }
 
 fn member(sheet: &mut Sheet, mentions: &[Mention], part: Part, path: &str, order: Order) -> Result {

@@ -15,9 +15,10 @@ pub struct Stated {
 
 impl Stated {
     pub fn take(sheet: &mut Sheet) -> Result<Self> {
+        let changing = sheet.changing;
         Ok(Self {
             cells: sheet.take(|role| role.what == What::Matrix).into_iter().flat_map(Mention::parted).collect(),
-            counts: sheet.take(|role| role.what == What::Stories && role.part != Part::Zone),
+            counts: sheet.take(|role| role.what == What::Stories && !zones::counts_for_zone(role, changing)),
             reversed: sheet.flag(What::Reversed).is_some(),
         })
     }

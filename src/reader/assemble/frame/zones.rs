@@ -105,8 +105,20 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
     if let ([extent], true) = (&sized[..], shared) {
         zones.iter_mut().for_each(|zone| zone.extent = *extent);
     }
-    let mut counts = sheet.take(|role| role.what == What::Stories && role.part == Part::Zone);
+    let changing = sheet.changing;
+    let mut counts = sheet.take(|role| role.what == What::Stories && counts_for_zone(role, changing));
     counts.retain(|count| count.number.is_some());
+    // "Only goes up two stories" is its height, and no addition.
+    for count in counts.iter_mut().filter(|count| !changing && count.role.op == Op::Add) {
+        let says = |words: &str| (count.at.saturating_sub(4)..count.at + 3).any(|at| sheet.request.is(at, words));
+        count.role.op = if (count.at.saturating_sub(4)..count.at).any(|at| sheet.request.is(at, "only"))
+            && !says("more further another extra higher")
+        {
+            Op::None
+        } else {
+            Op::Add
+        };
+    }
     if let ([zone], []) = (&mut zones[..], &counts[..]) {
         counts.extend(top_set_back(sheet, zone.words));
         zone.void &= counts.is_empty();
@@ -127,6 +139,11 @@ pub fn take(sheet: &mut Sheet, bays: [usize; 2]) -> Result<Zones> {
         zone.cells = zone.locate(sheet, bays)?;
     }
     Ok(Zones { zones, size: bays[0] * bays[1] })
+}
+
+/// Whether a story count is a zone's. In a new request, only a zone can have "more" or "fewer".
+pub fn counts_for_zone(role: Role, changing: bool) -> bool {
+    role.part == Part::Zone || !changing && matches!(role.op, Op::Add | Op::Sub) && role.place != Place::Plus
 }
 
 /// "The top story is set back from the west" takes one story from the zone that `words` name.
