@@ -91,7 +91,7 @@ impl Expert {
         Ok(Self { chosen, home: home.clone(), writer: Mutex::new(None), progress: Box::new(|_| {}) })
     }
 
-    /// Has the model work on `puzzle`. Without one, the ending is the quick model's question.
+    /// Has the model work on `puzzle`. Without one, the ending is a question.
     pub fn solve(&self, puzzle: &Puzzle, bench: &dyn Bench, trace: &mut dyn FnMut(&str)) -> Ending {
         let remark = match (&self.chosen, &puzzle.sooner) {
             (Chosen::Without, _) => "",
@@ -104,8 +104,9 @@ impl Expert {
                 ending => return ending,
             },
         };
-        let text = format!("{}{remark}", puzzle.question.text);
-        Ending::assembling(Err(Question { text, ..puzzle.question.clone() }.into()), bench, trace)
+        let mut question = puzzle.question();
+        question.text += remark;
+        Ending::assembling(Err(question.into()), bench, trace)
     }
 
     fn consult(&self, puzzle: &Puzzle, bench: &dyn Bench, trace: &mut dyn FnMut(&str)) -> Ending {

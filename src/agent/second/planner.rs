@@ -68,7 +68,7 @@ impl Planner for Second<'_> {
         let repeats =
             |line: &String| self.written.last() == Some(line) || line != "check()" && self.written.contains(line);
         let Some(line) = line.filter(|line| !repeats(line)) else {
-            return Ok(self.ask(self.puzzle.question.clone()));
+            return Ok(self.ask(self.puzzle.question()));
         };
         self.written.push(line.clone());
         self.call(&line, steps.len())

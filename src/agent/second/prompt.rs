@@ -48,9 +48,11 @@ pub fn retrieved(task: &str) -> Option<[&'static str; 2]> {
     let (wanted, rarity) =
         (words(task), |word: &String| 1.0 / tasks.iter().filter(|task| task.contains(word)).count() as f32);
     let scores = tasks.iter().map(|task| task.intersection(&wanted).map(rarity).sum::<f32>());
-    // Each fresh token costs time, so none is added where a fixed example is the nearest.
-    let (score, (fixed, request, calls)) = scores.zip(examples()).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (!fixed && score > 0.5).then_some([request, calls])
+    // An added example doubles the time, so it must be clearly nearer than any fixed one.
+    let handicapped =
+        scores.zip(examples()).map(|(score, example)| (score + if example.0 { 0.75 } else { 0.0 }, example));
+    let (_, (fixed, request, calls)) = handicapped.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (!fixed).then_some([request, calls])
 }
 
 /// The request as the model sees it. `quote` gives the words that a value was read from, where they add something.

@@ -10,7 +10,7 @@ use super::values::{self, Named, targets};
 use super::words::Clause;
 use super::{phrases, prompt};
 use crate::agent::reply::Exchange;
-use crate::reader::role::{Intent, Role, What};
+use crate::reader::role::{Intent, Part, Role, What};
 use crate::reader::{self, Caution, Choice, Draft, Guesses, Question, Read, Request, intent_of};
 use crate::tools::plan::Matrix;
 
@@ -24,37 +24,35 @@ pub struct Puzzle<'a> {
     /// The words to work out.
     pub phrases: Vec<RangeInclusive<usize>>,
     pub values: Vec<Named>,
-    /// What the quick model alone would ask.
-    pub question: &'a Question,
     /// What has to be asked whatever the phrases come to, and so is asked before the agent model spends any time.
     pub sooner: Option<Question>,
-    exchange: &'a Exchange,
+    exchange: Exchange,
     guesses: &'a Guesses,
     roles: Vec<Role>,
-    unused: &'a [String],
+    unused: Vec<String>,
     earlier: Option<&'a Value>,
 }
 
 impl<'a> Puzzle<'a> {
-    /// The puzzle in `read`, if it stopped on one that the agent model's tools may solve.
+    /// The puzzle in `read`, if it has one that the agent model's tools may solve.
     pub fn of(
-        exchange: &'a Exchange,
+        exchange: &Exchange,
         request: &'a Request,
         guesses: &'a Guesses,
-        read: &'a Read,
+        read: &Read,
         earlier: Option<&'a Value>,
     ) -> Option<Self> {
-        let question = read.draft.as_ref().err()?;
         let changed = earlier.filter(|_| read.intent == Intent::Change);
         let kind = if read.intent == Intent::Change { intent_of(earlier) } else { read.intent };
-        let (phrases, roles) = phrases::find(request, &read.roles, kind);
-        let stuck = question.about.iter().any(|at| roles.get(*at).is_some_and(|role| role.what == What::Derived));
-        if !stuck || phrases.len() > MOST_PHRASES || targets(kind).next().is_none() {
+        let (phrases, marks) = phrases::find(request, read, &exchange.settled, kind);
+        if !(1..=MOST_PHRASES).contains(&phrases.len()) || targets(kind).next().is_none() {
             return None;
         }
-        let (values, unused) = (Vec::new(), &read.unused[..]);
-        let mut puzzle =
-            Self { request, kind, phrases, values, question, sooner: None, exchange, guesses, roles, unused, earlier };
+        let mut exchange = exchange.clone();
+        exchange.settled.roles.extend(marks);
+        let Read { roles, unused, .. } = reader::read(request, guesses, earlier, &exchange.settled, Caution::default());
+        let (values, sooner) = (Vec::new(), None);
+        let mut puzzle = Self { request, kind, phrases, values, sooner, exchange, guesses, roles, unused, earlier };
         let rest = puzzle.rest().map(|draft| draft.settled().unwrap_or(draft.spec));
         puzzle.values = values::named(request, &puzzle.roles, kind, rest.as_ref().ok().or(changed), changed.is_some());
         // A question that wants a value of the request's own may be one that the phrase answers.
@@ -139,6 +137,20 @@ impl<'a> Puzzle<'a> {
         prompt::request(&sentences.join(" "), &values, &self.task(), quote)
     }
 
+    /// What is asked where no model works the phrases out.
+    pub fn question(&self) -> Question {
+        let task = self.task();
+        let question = match self.needs() {
+            (true, false) => Question::new(format!(
+                "Which plan does {task} mean? Give the stories of every bay, south row first, as in [[6, 4, 2], [6, 4, 2]]."
+            ))
+            .wanting(Role::of(What::Matrix, Part::None)),
+            _ if self.phrases.len() > 1 => Question::new(format!("What do {task} come to? Say each as a number, with its name.")),
+            _ => Question::new(format!("What value does {task} come to? Say it as a number, with its name.")),
+        };
+        question.about(self.atoms())
+    }
+
     /// The question for when the model finds that `target` cannot be worked out.
     pub fn asking_for(&self, target: Option<Role>) -> Question {
         match (target, &self.clauses().collect::<Vec<_>>()[..]) {
@@ -146,7 +158,7 @@ impl<'a> Puzzle<'a> {
                 let text = format!("What is {role}? I cannot work it out from {}.", self.task());
                 Question::new(text).about(self.atoms()).wanting(role)
             }
-            _ => self.question.clone(),
+            _ => self.question(),
         }
     }
 
@@ -215,7 +227,7 @@ impl<'a> Puzzle<'a> {
                 span.atoms.clone().is_some_and(|atoms| values::says_only_span(quote, self.request.source(atoms)))
             })
         };
-        self.unused.iter().all(|quote| gives_span(quote) || self.task().contains(quote.as_str()))
+        self.unused.iter().all(gives_span)
             && witnesses.iter().all(|witness| edits.iter().any(|edit| witness.bears_out(edit)))
             && edits.iter().all(|edit| witnesses.iter().any(|witness| witness.bears_out(edit)))
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::edit::{Deed, Edit};
 use super::values::Named;
-use super::words::{CASES, Clause, PARTS, PLACES, PRONOUNS, PROPERTIES, STEPPING, STORIES};
+use super::words::{CASES, Clause, LESS, MORE, PARTS, PLACES, PRONOUNS, PROPERTIES, STEPPING, STORIES};
 use crate::reader::role::{Case, Intent, Part, Place, Role, What};
 use crate::tools::calc::{Calculated, evaluate};
 use crate::units::significant;
@@ -19,15 +19,13 @@ const SIDES: [(&str, &str); 4] = [
     ("south", "south southern southward southwards"),
 ];
 
-const MORE: &str = "more greater bigger larger wider deeper thicker taller higher plus +";
-const LESS: &str = "less smaller narrower shallower thinner shorter lower minus";
 const OVER: &str = "/ over divided";
 const SAME: &str = "same equal equals as =";
 const OPENING: &str = "please draw make i we need want me a an the it its they their is are be has have should which \
     whose rc concrete";
 const FILLER: &str = "of than to at times x × * - : % percent overall set";
 const SLOPING: &str = "lower dropping drops than neighbour neighbor last previous per row going towards toward";
-const PLAN_FILLER: &str = "that building frame tower plan set sets setting in off by on from at to side face end bay \
+const PLAN_FILLER: &str = "that building frame tower plan set sets setting back in off by on from at to side face end bay \
     bays every each -";
 
 /// A clause, with the values that its words may name.
@@ -110,6 +108,9 @@ impl Witness<'_> {
             [] if self.is(named_at, "that") => self.given_before(named_at)?,
             _ => self.operand(property, target, self.qualifiers(pivot..end)?)?,
         };
+        // A bare number is read in feet or metres as a height, but in inches or mm as a size.
+        (operand.value.contains(' ') || (operand.role.what == What::Height) == (target.what == What::Height))
+            .then_some(())?;
         // Any third property, as in "a depth of half the span width", is more than one operation explains.
         let third = |(whats, words): &(&[What], &str)| *whats != wanted && *whats != property && clause.has(words);
         let floor_load = |(whats, _): &&(&[What], &str)| *whats == [What::Height] && target.what == What::AreaLoad;
@@ -162,7 +163,11 @@ impl Witness<'_> {
             // Any length in the background may be a span, so it must be the only one.
             What::Span | What::None => property == [What::Span] && (case, place) == Default::default(),
             what => {
-                let own = if part == Part::None { target.part } else { part };
+                let own = match part {
+                    Part::None => target.part,
+                    Part::Web if self.kind == Intent::Beam => Part::None,
+                    part => part,
+                };
                 property.contains(&what) && (role.part, role.case, typical(*role)) == (own, case, place)
             }
         });

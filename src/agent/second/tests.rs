@@ -109,6 +109,9 @@ fn whatever_the_model_writes_only_what_the_words_say_is_done() {
         ("depth = «2.5 x width|derived»", "750 mm"),
         ("depth «the same as the width|derived»", "300 mm"),
         ("«250 deeper than it is wide|derived»", "550 mm"),
+        ("«250|depth» deeper «than it|derived» is wide", "550 mm"),
+        ("depth = «1.75|width» x width", "525 mm"),
+        ("depth «five|width» thirds of the width", "500 mm"),
         ("«50% deeper than its width|derived»", "450 mm"),
         ("spans 6 m, depth «span/12|derived»", "500 mm"),
         ("spans 6 m, depth «one twelfth of the span|derived»", "500 mm"),
@@ -119,6 +122,8 @@ fn whatever_the_model_writes_only_what_the_words_say_is_done() {
         .gives("/depth", "600 mm".into());
     let column = "column «400|width» wide and a depth of «one and a half times that|derived», «8H20|bars»";
     Case(column, None).gives("/depth", "600 mm".into());
+    let tee = beam("«600|depth» deep, flange «120|flange» thick, flange width «four times the web width|derived»");
+    Case(&tee, None).gives("/flange/width", "1200 mm".into());
 }
 
 #[test]
@@ -202,9 +207,17 @@ fn a_plan_is_done_only_from_the_side_that_is_named() {
 }
 
 #[test]
+fn a_rule_for_the_plan_is_found_whatever_its_words_were_taken_for() {
+    let rule = "losing «one|bays» bay on the «west side|zone west» every «two|stories» floors";
+    let marked = FRAME.replace("and it «steps back one bay every two floors|derived»", rule);
+    let (outcome, _) = Case(&marked, None).scripted("step_back(west, n1, n2); check(); finish()");
+    assert_eq!(outcome.unwrap()["stories"], json!([[2, 4, 6], [2, 4, 6]]));
+}
+
+#[test]
 fn a_catalog_size_is_looked_up_and_offered() {
     let calls = "lookup(section); set(depth, r1); check(); finish()";
-    let (outcome, seen) = Case(&beam("«as deep as an IPE 500|derived»"), None).scripted(calls);
+    let (outcome, seen) = Case(&beam("«as deep as|derived» an «IPE|section» «500|width»"), None).scripted(calls);
     assert_eq!((outcome.unwrap_err(), &*seen[0]), (vec!["500 mm".into()], "r1 = 500 mm (depth), r2 = 200 mm (width)"));
 }
 
@@ -213,6 +226,7 @@ fn the_model_is_not_called_where_it_cannot_help() {
     for phrase in [
         "«600|depth» deep, top steel «half the bottom area|derived»",
         "depth «span/12|derived»",
+        "depth «twice the width rounded up to 250|derived»",
         "«100 deeper than B6|derived»",
         "«fairly deep|unclear»",
         "«H8|link» links",

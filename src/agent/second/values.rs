@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::catalog;
 use crate::reader::Request;
-use crate::reader::lexer::{Form, Kind, Number};
+use crate::reader::lexer::{Form, Kind, Number, lex};
 use crate::reader::role::{Intent, Op, Part, Role, What};
 use crate::units::{Dimension, Quantity, significant};
 
@@ -113,7 +113,9 @@ pub fn named(request: &Request, roles: &[Role], kind: Intent, rest: Option<&Valu
         let name = match role.what {
             What::Derived => "n".into(),
             // A span or a slab's depth in the background may be what the phrase refers to.
-            What::None if request.atoms[at].number().is_some_and(sized) => background_name(request, at).into(),
+            What::None if request.atoms[at].number().is_some_and(sized) => {
+                if is_span(request, at) { "span" } else { "other" }.into()
+            }
             What::Bars | What::Matrix | What::Grid | What::Level | What::Index => continue,
             what if what.is_numeric() && role.op == Op::None => name_of(role, kind),
             _ => continue,
@@ -144,20 +146,26 @@ fn section_at(request: &Request, roles: &[Role], at: usize, kind: Intent) -> Opt
     Some(Named { name: name_of(role, kind), value: request.source(atoms.clone()).into(), role, atoms: Some(atoms) })
 }
 
+/// The number of parts that the word at `at` divides by, as "twelfth" and "thirds" do.
+pub fn share(request: &Request, at: usize) -> Option<f64> {
+    let word = request.atoms.get(at)?.text.trim_end_matches('s');
+    let number = lex(word).first()?.number()?;
+    (number.form == Form::Ordinal && number.value > 2.0).then_some(number.value)
+}
+
 /// The number at `at`, with a percentage or "one twelfth" as a factor.
 fn value_at(request: &Request, at: usize, role: Role) -> Option<(String, RangeInclusive<usize>)> {
-    let ordinal = |at: usize| request.atoms.get(at)?.number().filter(|n| n.form == Form::Ordinal && n.value > 2.0);
-    let counts_one = request.is(at + 1, "bay floor story storey level") || ordinal(at + 1).is_some();
+    let counts_one = request.is(at + 1, "bay floor story storey level") || share(request, at + 1).is_some();
     let number =
         request.atoms[at].number().or(request.number(at).filter(|_| role.what == What::Derived && counts_one))?;
     let next = at + 1 + usize::from(request.is(at + 1, "-"));
-    Some(match (number, ordinal(next)) {
+    Some(match (number, share(request, next)) {
         (Number { form: Form::Ordinal, .. }, _) if request.is(at.wrapping_sub(1), "every") => {
             (significant(number.value, 12), at..=at)
         }
         (Number { form: Form::Ordinal, .. }, _) => return None,
         (_, Some(share)) if !request.is(next + 1, "floor story storey") => {
-            (format!("({}/{})", number.value, share.value), at..=next)
+            (format!("({}/{})", number.value, share), at..=next)
         }
         _ if request.is(at + 1, "% percent") => (significant(number.value / 100.0, 12), at..=at + 1),
         _ => {
@@ -181,10 +189,10 @@ fn name_of(role: Role, kind: Intent) -> String {
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 
-fn background_name(request: &Request, at: usize) -> &'static str {
-    let near = at.saturating_sub(3)..at + 2;
-    let spans = near.into_iter().any(|word| request.is(word, "span spans spanning") && request.distance(word, at) < 20);
-    if spans { "span" } else { "other" }
+/// Whether the atom at `at` is a number beside the word "span".
+pub fn is_span(request: &Request, at: usize) -> bool {
+    let beside = |word: usize| request.is(word, "span spans spanning") && request.distance(word, at) < 20;
+    request.atoms[at].number().is_some() && (at.saturating_sub(3)..at + 2).any(beside)
 }
 
 /// A spec's quantity, or the one that fills a list.

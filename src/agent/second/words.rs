@@ -28,11 +28,13 @@ pub const CASES: [(Case, &str); 3] = [(Case::Dead, "dead"), (Case::Live, "live i
 pub const PLACES: [(Place, &str); 3] = [(Place::First, "ground"), (Place::Last, "top"), (Place::Roof, "roof")];
 /// Words for the last value given, or the typical one.
 pub const PRONOUNS: &str = "that others rest";
-pub const STEPPING: &str = "steps stepping stepped step setback setbacks back losing loses terraced ziggurat";
+pub const MORE: &str = "more greater bigger larger wider deeper thicker taller higher plus +";
+pub const LESS: &str = "less smaller narrower shallower thinner shorter lower minus";
+pub const STEPPING: &str = "steps stepping stepped step setback setbacks losing loses terraced ziggurat";
 pub const STORIES: &str = "floor floors story stories storey storeys level levels";
-/// What no tool works out: amounts of steel, stiffness, the effective depth.
+/// What no tool works out: amounts of steel, stiffness, the effective depth, rounding.
 const BEYOND_TOOLS: &str =
-    "bar bars rebar steel reinforcement reinforcing area footprint strands stiff stiffer d effective";
+    "bar bars rebar steel reinforcement reinforcing area footprint strands stiff stiffer d effective rounded nearest";
 
 /// A phrase in its clause.
 pub struct Clause<'a> {
@@ -72,7 +74,14 @@ impl<'a> Clause<'a> {
 
     /// Whether it gives a rule for the plan, as against one value.
     pub fn shapes_plan(&self) -> bool {
-        self.has(STEPPING) || self.has(STORIES) && self.has("each every per") && self.has("bay bays row rows")
+        let repeats = |nouns: &str| {
+            let counted = |at: usize| self.request.atoms.get(at).is_some_and(|atom| atom.number().is_some());
+            let mut openers = self.atoms.clone().filter(|at| self.request.is(*at, "every each per"));
+            openers.any(|at| self.request.is(at + 1 + usize::from(counted(at + 1)), nouns))
+        };
+        let steps = self.has(STEPPING) || self.has("set sets setting") && self.has("back");
+        steps && self.has("bay bays") && repeats(STORIES)
+            || self.has("lower dropping drops") && self.has(STORIES) && repeats("bay row")
     }
 
     /// Whether it asks for something that the tools cannot give.
