@@ -126,6 +126,10 @@ pub fn is_empty(request: &Request, what: What, mut phrase: RangeInclusive<usize>
             phrase.all(|at| request.is(at, SMALL_WORDS) && !request.glued(at))
         }
         What::Thin | What::Thick => phrase.all(|at| request.is(at, "shell shells element elements type")),
+        // The unit in a heading such as "Width (in)" is its column's.
+        What::Units => {
+            request.is(phrase.start().wrapping_sub(1), "(") && !has("draw drawing drawn output units unit dxf")
+        }
         // The first row is the lowest one anyway.
         What::Reversed => {
             let at_zero =

@@ -124,13 +124,18 @@ pub fn sides(sheet: &mut Sheet, mentions: &[Mention], path: &str, order: Order) 
     let (width, depth, diameter) = (format!("{path}/width"), format!("{path}/depth"), format!("{path}/diameter"));
     let (mut stated, relative): (Vec<Mention>, Vec<Mention>) =
         mentions.iter().partition(|m| matches!(m.role.op, Op::None | Op::New));
-    // In "400 x 900 deep" the unlabelled side is the other one.
+    // In "400 x 900 deep" the unlabelled side is the other one; with no such word, both are unlabelled.
     if let [a, b] = &mut stated[..]
         && b.at <= a.last + 3
+        && (a.role.what == What::Size) != (b.role.what == What::Size)
     {
-        match (a.role.what, b.role.what) {
-            (What::Size, What::Depth) => a.role.what = What::Width,
-            (What::Size, What::Width) => a.role.what = What::Depth,
+        let (bare, named) = if a.role.what == What::Size { (a, b) } else { (b, a) };
+        let worded = (named.at.saturating_sub(2)..named.last + 2)
+            .any(|at| sheet.request.is(at, "deep dp d h high depth wide w b width"));
+        match (named.role.what, worded) {
+            (What::Depth, true) => bare.role.what = What::Width,
+            (What::Width, true) => bare.role.what = What::Depth,
+            (What::Depth | What::Width, false) => named.role.what = What::Size,
             _ => {}
         }
     }

@@ -15,10 +15,13 @@ pub struct Stated {
 
 impl Stated {
     pub fn take(sheet: &mut Sheet) -> Result<Self> {
-        let changing = sheet.changing;
+        let zoned = sheet.roles.iter().any(|role| matches!(role.what, What::Region | What::Index));
+        let (changing, whole) = (sheet.changing, !zoned && sheet.request.has("whole entire everywhere"));
         Ok(Self {
             cells: sheet.take(|role| role.what == What::Matrix).into_iter().flat_map(Mention::parted).collect(),
-            counts: sheet.take(|role| role.what == What::Stories && !zones::counts_for_zone(role, changing)),
+            counts: sheet.take(|role| {
+                role.what == What::Stories && (whole && changing || !zones::counts_for_zone(role, changing))
+            }),
             reversed: sheet.flag(What::Reversed).is_some(),
         })
     }
