@@ -24,8 +24,7 @@ const SMALL_WORDS: &str = "a an the it its them they with of to in on at by for 
 
 type Test = fn(Role) -> bool;
 
-const NEEDS: [(Test, &str); 19] = [
-    (|role| role.part == Part::Side && role.op == Op::Remove, "side sides skin face ef"),
+const SIDES: [(Test, &str); 4] = [
     (
         |role| role.what == What::Region && role.across == Across::West,
         "west western westernmost left leftmost nw sw northwest southwest w first near",
@@ -42,6 +41,10 @@ const NEEDS: [(Test, &str); 19] = [
         |role| role.what == What::Region && role.up == Up::North,
         "north northern northernmost back rear nw ne northwest northeast n top upper last far",
     ),
+];
+
+const NEEDS: [(Test, &str); 15] = [
+    (|role| role.part == Part::Side && role.op == Op::Remove, "side sides skin face ef"),
     (|role| role.what == What::SelfWeight, "weight weights selfweight self sw wt own gravity"),
     (|role| role.what == What::Band, "band banded wide flat hidden concealed shallow"),
     (|role| role.what == What::Thick, "thick mindlin reissner"),
@@ -106,6 +109,7 @@ pub fn cases(request: &Request) -> Vec<Case> {
 pub fn allows(request: &Request, best: Role, rival: Role, phrase: RangeInclusive<usize>) -> bool {
     let at = *phrase.start();
     let denied = rival.what == What::Spiral && (at.saturating_sub(2)..at).any(|at| request.is(at, "not no"));
+    let counted = best.what == What::Mesh && rival.what == What::None && request.is(at + 1, "element elements divisions");
     // The phrase itself may name what sets one of the two apart.
     let names = |role: Role, other: Role| {
         NEEDS
@@ -113,8 +117,19 @@ pub fn allows(request: &Request, best: Role, rival: Role, phrase: RangeInclusive
             .any(|(test, words)| test(role) && !test(other) && phrase.clone().any(|at| says_at(request, at, words)))
     };
     let outweighed = best.what == rival.what && best.op == rival.op && names(best, rival) && !names(rival, best);
-    let worded = NEEDS.iter().all(|(test, words)| !test(rival) || says(request, words));
-    worded && !denied && !outweighed && !is_empty(request, rival.what, phrase)
+    let worded = NEEDS.iter().chain(&SIDES).all(|(test, words)| !test(rival) || says(request, words));
+    worded && !denied && !counted && !outweighed && !is_empty(request, rival.what, phrase)
+}
+
+/// Whether the atom at `at` is in a clause that speaks of the middle of the plan, and of no side of it.
+pub fn is_central(request: &Request, at: usize) -> bool {
+    let breaks = |at: &usize| request.ends_sentence(*at) || request.is(*at, ", : and");
+    let clause =
+        || (0..at).rev().take_while(|at| !breaks(at)).chain((at..request.atoms.len()).take_while(|at| !breaks(at)));
+    let sided = |at: usize| {
+        SIDES.iter().any(|(_, words)| says_at(request, at, words)) || request.is(at, "side edge end face x y")
+    };
+    clause().any(|at| request.is(at, "centre center central")) && !clause().any(sided)
 }
 
 /// Whether `phrase` cannot say `what`, however likely the model finds it.
@@ -122,6 +137,7 @@ pub fn is_empty(request: &Request, what: What, mut phrase: RangeInclusive<usize>
     let sentence = request.sentence(*phrase.start());
     let has = |words: &str| sentence.clone().any(|at| request.is(at, words));
     match what {
+        What::Beyond if request.is(*phrase.start(), "rather") => true,
         What::Beyond | What::Derived | What::Unclear | What::Save => {
             phrase.all(|at| request.is(at, SMALL_WORDS) && !request.glued(at))
         }

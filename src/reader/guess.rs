@@ -66,14 +66,19 @@ impl Labeller {
         }
         let kind = if intents[0].0 == Intent::Change { earlier } else { intents[0].0 };
         let cases = evidence::cases(request);
-        let open = |factor: usize, value: usize| match factor {
+        let open = |at: usize, factor: usize, value: usize| match factor {
+            4 | 5 if kind == Intent::Frame && value % 2 == 1 => {
+                !evidence::is_central(request, at) || request.atoms[at].number().is_some()
+            }
             0 => What::ALL[value].suits(kind, earlier != Intent::None),
             6 => cases.contains(&Case::ALL[value]),
             7 => earlier != Intent::None || !matches!(Op::ALL[value], Op::Times | Op::New),
             _ => true,
         };
-        let atoms =
-            pieces.iter().zip(&scores).filter_map(|(piece, scores)| Some((piece.atom?, factors(scores, &open)?)));
+        let atoms = pieces.iter().zip(&scores).filter_map(|(piece, scores)| {
+            let at = piece.atom?;
+            Some((at, factors(scores, &|factor, value| open(at, factor, value))?))
+        });
         let mut atoms: Vec<_> = atoms.collect();
         pool_callouts(request, &mut atoms);
         Ok(Guesses { intents, guesses: guesses(request, &atoms) })

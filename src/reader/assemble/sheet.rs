@@ -79,6 +79,11 @@ impl<'a> Sheet<'a> {
         &self.mentions
     }
 
+    /// Adds a mention that the words imply.
+    pub fn add(&mut self, mention: Mention) {
+        self.mentions.insert(self.mentions.partition_point(|other| other.at <= mention.at), mention);
+    }
+
     /// Takes the mentions whose role passes `test`, in the request's order.
     pub fn take(&mut self, test: impl Fn(Role) -> bool) -> Vec<Mention> {
         self.mentions.extract_if(.., |mention| test(mention.role)).collect()

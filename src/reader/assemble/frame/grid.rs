@@ -156,8 +156,13 @@ fn spans(
             let count =
                 whole.map(|count| count.round() as usize).or(hint).or(Some(old.len()).filter(|count| *count > 0));
             let axis = widths[0].role.axis;
+            // Beside a list of the other axis's bays, one width is a list too.
+            let across = |role: &&Role| role.what == What::Span && role.axis != axis;
+            let listed_across =
+                sheet.roles.iter().filter(across).count() > 1 && !sheet.request.has("grid centres centers spacing");
             if count.is_none()
                 && sheet.request.has("grid bays spans centres centers spacing")
+                && !listed_across
                 && !sheet.request.has("single one 1")
                 && !(1..3).any(|step| sheet.request.is(widths[0].last + step, "wide deep span clear across"))
             {

@@ -20,6 +20,7 @@ pub fn members(sheet: &mut Sheet) -> Result {
     let mut everywhere = sheet.take(|role| material(role) && matches!(role.part, Part::All | Part::None));
     let mut shared = sheet.take(|role| matches!(role.part, Part::Members | Part::All));
     everywhere.extend(shared.extract_if(.., |mention| material(mention.role) && names_slab(sheet, *mention)));
+    share_materials(sheet);
     let band = sheet.flag(What::Band).is_some();
     let girder_order = if band { Order::LargerIsWidth } else { Order::LargerIsDepth };
     for (part, path, order) in
@@ -43,6 +44,30 @@ pub fn members(sheet: &mut Sheet) -> Result {
         }
     }
     Ok(())
+}
+
+/// "32 MPa for the beams and slab" is said of both, unless the other has a value of its own.
+fn share_materials(sheet: &mut Sheet) {
+    const NAMES: [(Part, &str); 3] =
+        [(Part::Columns, "columns"), (Part::Girders, "beams girders"), (Part::Slab, "slab slabs")];
+    let (request, waiting) = (sheet.request, sheet.waiting().to_vec());
+    let named = |at: usize| NAMES.iter().find(|(_, words)| request.is(at, words)).map(|(part, _)| *part);
+    for mention in waiting.iter().filter(|mention| MATERIAL.iter().any(|(what, _)| *what == mention.role.what)) {
+        let near = request
+            .sentence(mention.at)
+            .filter(|and| request.is(*and, "and &") && request.distance(*and, mention.at) < 6);
+        let mut pairs = near
+            .filter_map(|and| named(and.wrapping_sub(1)).zip(named(and + 1 + usize::from(request.is(and + 1, "the")))));
+        let Some(other) =
+            pairs.find_map(|(a, b)| (mention.role.part == a).then_some(b).or((mention.role.part == b).then_some(a)))
+        else {
+            continue;
+        };
+        let role = Role { part: other, ..mention.role };
+        if waiting.iter().all(|own| own.role != role) {
+            sheet.add(Mention { role, ..*mention });
+        }
+    }
 }
 
 /// Whether the sentence that gives a material value says that the slab has it too.
