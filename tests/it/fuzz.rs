@@ -85,7 +85,6 @@ fn mangled(text: &str, most: usize, random: &mut Rng) -> String {
 }
 
 #[test]
-#[ignore = "the lexer never ends on `10^` with no exponent"]
 fn the_lexer_cuts_any_text_into_ordered_atoms() {
     let roles = regex::Regex::new(r"«|\|[^|»]*»").unwrap();
     let corpus = ["concrete-01", "frames-formal-01", "frames-everyday-01", "mixed-01"]

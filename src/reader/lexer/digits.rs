@@ -1,13 +1,13 @@
 //! Numbers in digits: decimal marks, thousands, exponents, fractions, and feet and inches.
 
-use super::{Form, Number, Source};
+use super::{Form, LONGEST_RUN, Number, Source};
 use crate::units::Unit;
 
 impl Source<'_> {
     /// The number in digits that starts at `at`, with its unit, and where it ends.
     pub(super) fn digits(&self, at: usize) -> Option<(Number, usize)> {
-        let line_start = self.chars[..at].iter().rev().find(|c| **c != ' ').is_none_or(|c| *c == '\n');
-        let signed = self.get(at) == '-' && " (=,[:\t".contains(self.before(at)) && !line_start;
+        let line_start = || self.chars[..at].iter().rev().find(|c| **c != ' ').is_none_or(|c| *c == '\n');
+        let signed = self.get(at) == '-' && " (=,[:\t".contains(self.before(at)) && !line_start();
         let (mut number, mut end) = self.unsigned(at + usize::from(signed))?;
         if signed {
             number.value = -number.value;
@@ -20,7 +20,7 @@ impl Source<'_> {
         }
         // The digits of a mark or a bar take no unit from the next word, nor does the 250 of "250 in breadth".
         let spaced_in = self.get(end) == ' ' && self.word(end + 1).0 == "in" && self.get(end + 3) == ' ';
-        let preposition = self.in_code(at) && self.get(end) == ' '
+        let preposition = self.in_code(at) && self.get(end) == ' ' && number.form != Form::Decimal
             || matches!(self.unit_after_number(end), Some((_, true, _))) && number.value >= 100.0
             || spaced_in && number.value >= 100.0 && self.word(end + 4).0.starts_with("slab")
             || self.word(self.skip(end, " ")).0 == "in" && self.word(self.skip(end, " ") + 3).0 == "situ"
@@ -84,7 +84,7 @@ impl Source<'_> {
     }
 
     fn run(&self, at: usize) -> (String, usize) {
-        let end = (at..).find(|&end| !self.digit(end)).unwrap_or(at);
+        let end = (at..).find(|&end| !self.digit(end) || end == at + LONGEST_RUN).unwrap_or(at);
         (self.chars.get(at..end).unwrap_or_default().iter().collect(), end)
     }
 
@@ -110,7 +110,7 @@ impl Source<'_> {
             let (decimals, decimals_end) = self.run(end + 1);
             (text, end, number.form, number.pair) = (format!("0{text}.{decimals}"), decimals_end, Form::Decimal, None);
         }
-        if text == "10" && self.get(end) == '^' {
+        if text == "10" && self.get(end) == '^' && self.exponent(at).is_some() {
             (text, end) = ("1".into(), at);
         }
         if let Some((power, power_end)) = self.exponent(end) {

@@ -10,6 +10,9 @@ use std::ops::Range;
 
 use crate::units::{Quantity, Unit};
 
+/// A longer run of letters or digits is cut, so that the time to lex stays in proportion to the text.
+const LONGEST_RUN: usize = 100;
+
 /// The smallest piece of a request that can have a role.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Atom {
@@ -184,7 +187,7 @@ impl<'a> Source<'a> {
     /// The letters from `at`, in lower case, and where they end. The x of `300Wx600D` ends a word.
     fn word(&self, at: usize) -> (String, usize) {
         let letter = |c: char| c.is_alphabetic() && c != 'ø';
-        let mut end = (at..).find(|&end| !letter(self.get(end))).unwrap_or(at);
+        let mut end = (at..).find(|&end| !letter(self.get(end)) || end == at + LONGEST_RUN).unwrap_or(at);
         // The parts of liveLoad are words; those of kPa are not.
         let hump = |hump: &usize| {
             self.get(*hump).is_uppercase() && self.before(*hump).is_lowercase() && self.get(hump + 1).is_lowercase()

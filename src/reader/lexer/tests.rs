@@ -23,7 +23,7 @@ fn reads_numbers_as_engineers_write_them() {
         ("half a metre, three eighths, twenty-four inches, a pair", "0.5 m; 0.375; 24 in; 2"),
         ("4 in the top, 6000 in Y, 10 in x 20 in", "4; 6000; 10 in; 20 in"),
         ("3,417·10^-3 m4, 2,278E-3, mark \"C3\", 450 x 150 in slab", "0.003417 m^4; 0.002278; 3; 450; 150"),
-        ("2,700×10⁶ mm4, Ø0,40 m, 2Ø12,5", "2700000000 mm^4; 0.4 m; 2; 12.5"),
+        ("2,700×10⁶ mm4, Ø0,40 m, 2Ø12,5", "2.7e9 mm^4; 0.4 m; 2; 12.5"),
         ("x=0,15,30 h=11,10 ft", "0; 15; 30; 11; 10 ft"),
         ("150 in-situ slab, 350 square in C35, \"T10@175\"", "150; 350; 35; 10; 175"),
         ("a half-dozen, 9 ft 8 in each, by 50 in width", "6; 116 in; 50"),
