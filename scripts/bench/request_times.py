@@ -76,23 +76,22 @@ def main() -> None:
     own = [case for case in cases if case["model"] == args.model][: args.most]
     ask(command, own[0]["text"])  # The first run prepares the model and its fixed prompt.
     verdicts: collections.Counter[str] = collections.Counter()
-    kinds = collections.defaultdict(list)
+    timed, kinds = [], collections.defaultdict(list)
+    repeats = args.repeats or (5 if args.model == "quick" else 1)
+    for case in own:
+        answers, seconds, peaks = zip(*(ask(command + ["--trace"] * args.trace, case["text"]) for _ in range(repeats)))
+        answer = answers[0]
+        verdicts[outcome := verdict(answer, case["gives"])] += 1
+        if outcome == "right":
+            timed.append((case["text"], answer["spec"], statistics.median(seconds), max(peaks)))
+        else:
+            print(f"{outcome}: {case['text']}\n  {answer.get('question') or answer.get('spec') or answer}", flush=True)
+    # The peer is loaded last, since a child's peak memory counts its parent's.
     with tempfile.TemporaryDirectory() as scratch:
         theirs = peer(args.model, "dev" if args.corbel.parent.name == "debug" else "release", pathlib.Path(scratch))
-        for case in own:
-            repeats = args.repeats or (5 if args.model == "quick" else 1)
-            answers, seconds, peaks = zip(
-                *(ask(command + ["--trace"] * args.trace, case["text"]) for _ in range(repeats))
-            )
-            answer, ours = answers[0], statistics.median(seconds)
-            verdicts[outcome := verdict(answer, case["gives"])] += 1
-            if outcome != "right":
-                print(
-                    f"{outcome}: {case['text']}\n  {answer.get('question') or answer.get('spec') or answer}", flush=True
-                )
-                continue
-            ratio = theirs(case["text"], json.dumps(answer["spec"], separators=(",", ":"))) / ours if theirs else 0
-            kinds[answer["spec"]["kind"]].append((ours, max(peaks), ratio))
+        for text, spec, ours, peak in timed:
+            ratio = theirs(text, json.dumps(spec, separators=(",", ":"))) / ours if theirs else 0
+            kinds[spec["kind"]].append((ours, peak, ratio))
     for kind, runs in kinds.items():
         seconds, peaks, ratios = zip(*runs)
         line = f"{kind}: {statistics.median(seconds):.3f} s ({min(seconds):.3f} to {max(seconds):.3f}), {max(peaks):.0f} MB"
