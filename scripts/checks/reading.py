@@ -23,14 +23,18 @@ def ask(corbel: str, case: dict[str, Any], options: list[str]) -> dict[str, Any]
     with tempfile.TemporaryDirectory() as folder:
         earlier = Path(folder, "earlier.json")
         earlier.write_text(json.dumps(case.get("from")))
-        command = [corbel, "ask", "-", "--json", "--dry-run", *options, *(["--from", str(earlier)] * ("from" in case))]
+        command = [corbel, "ask", "-", "--json", "--dry-run", *options] + ["--from", str(earlier)] * ("from" in case)
         run = subprocess.run(command, input=case["text"], capture_output=True, encoding="utf-8", check=False)
     answer: dict[str, Any] = json.loads(run.stdout)
     return answer
 
 
 def main() -> int:
-    corbel, path, options = sys.argv[1], Path(*sys.argv[2:3] or [REQUESTS]), sys.argv[3:] or ["--model", "quick"]
+    corbel, path, options = (
+        sys.argv[1],
+        Path(sys.argv[2]) if sys.argv[2:] else REQUESTS,
+        sys.argv[3:] or ["--model", "quick"],
+    )
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         answer = ask(corbel, case, options)

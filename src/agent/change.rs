@@ -29,11 +29,17 @@ fn compare(path: &str, old: &Value, new: &Value, lines: &mut Vec<String>) {
         (Value::Array(a), Value::Array(b)) if a.len() == b.len() && a.iter().all(Value::is_object) => {
             a.iter().zip(b).zip(1..).for_each(|((a, b), number)| compare(&format!("{path} {number}"), a, b, lines));
         }
-        (Value::Array(_) | Value::Null, Value::Array(_) | Value::Null) if [old, new].iter().any(|list| list[0].is_object()) => {
+        (Value::Array(_) | Value::Null, Value::Array(_) | Value::Null)
+            if [old, new].iter().any(|list| list[0].is_object()) =>
+        {
             let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
             let (old, new) = (items(old), items(new));
-            lines.extend(old.iter().filter(|item| !new.contains(item)).map(|item| format!("{path}: without {}", shown(item))));
-            lines.extend(new.iter().filter(|item| !old.contains(item)).map(|item| format!("{path}: with {}", shown(item))));
+            lines.extend(
+                old.iter().filter(|item| !new.contains(item)).map(|item| format!("{path}: without {}", shown(item))),
+            );
+            lines.extend(
+                new.iter().filter(|item| !old.contains(item)).map(|item| format!("{path}: with {}", shown(item))),
+            );
             if old.len().abs_diff(new.len()) > 0 {
                 lines.push(format!("{path}: {} -> {} in all", old.len(), new.len()));
             }

@@ -73,7 +73,10 @@ const NEEDS: [(Test, &str); 15] = [
 /// Whether `atom` is one of the space-separated `names`, or a slip away from a long one.
 pub fn is_one_of(atom: &Atom, names: &str) -> bool {
     let near = |name: &str| {
-        name.len() > 3 && name.len().abs_diff(atom.text.len()) < 2 && strsim::osa_distance(name, &atom.text) <= 1
+        name.len() > 3
+            && name.bytes().next() == atom.text.bytes().next()
+            && name.len().abs_diff(atom.text.len()) < 2
+            && strsim::osa_distance(name, &atom.text) <= 1
     };
     names.split(' ').any(|name| atom.text == name || near(name))
 }
@@ -109,7 +112,8 @@ pub fn cases(request: &Request) -> Vec<Case> {
 pub fn allows(request: &Request, best: Role, rival: Role, phrase: RangeInclusive<usize>) -> bool {
     let at = *phrase.start();
     let denied = rival.what == What::Spiral && (at.saturating_sub(2)..at).any(|at| request.is(at, "not no"));
-    let counted = best.what == What::Mesh && rival.what == What::None && request.is(at + 1, "element elements divisions");
+    let counted =
+        best.what == What::Mesh && rival.what == What::None && request.is(at + 1, "element elements divisions");
     // The phrase itself may name what sets one of the two apart.
     let names = |role: Role, other: Role| {
         NEEDS

@@ -28,7 +28,7 @@ const WITHDRAWALS: &str = "sorry correction actually instead not no was were had
 const FACES: &str = "top tops t bottom bottoms bot btm b upper lower up down above below over under underneath beneath high low \
     tension tensile compression comp hanger hangers anchor holder holders soffit base as ast asc sagging hogging positive \
     negative oben obere unten untere sup inf superior inferior arriba abajo haut bas sopra sotto boven onder \
-    uppermost lowermost topside tb bb tul bll bttm tp hang inférieur supérieur basso alto";
+    uppermost lowermost topside tb bb tul bll bttm tp hang inférieur supérieur";
 
 /// The first guard that the reading fails. Atoms for which `settled` holds have been answered for.
 pub fn question(

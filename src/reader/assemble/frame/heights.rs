@@ -141,11 +141,21 @@ impl Stated {
     /// In "two stories of 5 m, and a tower of more at 3 m", the first height is for both of the two.
     fn bind_podium(&mut self, sheet: &Sheet, count: usize) {
         let [low, high] = &mut self.tiers[..] else { return };
-        let base = (low.height.at.saturating_sub(4)..low.height.at).find(|at| sheet.roles[*at] == Role::of(What::Stories, Part::None));
-        let base = base.and_then(|at| sheet.request.number(at)).map(|number| number.value as usize).filter(|base| *base < count);
+        let base = (low.height.at.saturating_sub(4)..low.height.at)
+            .find(|at| sheet.roles[*at] == Role::of(What::Stories, Part::None));
+        let base = base
+            .and_then(|at| sheet.request.number(at))
+            .map(|number| number.value as usize)
+            .filter(|base| *base < count);
         let plain = |tier: &Tier| tier.run.is_none() && tier.from.is_none() && tier.height.role.op == Op::None;
         let upper = matches!(high.height.role.place, Place::None | Place::Rest);
-        if base.is_some() && !sheet.changing && plain(low) && plain(high) && low.height.role.place == Place::None && upper {
+        if base.is_some()
+            && !sheet.changing
+            && plain(low)
+            && plain(high)
+            && low.height.role.place == Place::None
+            && upper
+        {
             (low.run, high.height.role.place) = (base, Place::Rest);
         }
     }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time Corbel's frames against other programs, in turn, on this machine.
 
-usage: frames.py text|build|modes|solver|memory [SIZE...]     after `cargo build --release --bins --examples`
+usage: frame_times.py text|build|modes|solver|memory [SIZE...]     after `cargo build --release --bins --examples`
 
 text    `corbel ask`, whole process, from the words for a 6 x 4 bay, 7-story frame with slabs to its default files
 build   `corbel build`, whole process, against OpenSees building and solving one load case
