@@ -136,7 +136,14 @@ impl Agent {
             read.draft.as_ref().is_err_and(|question| question.choices.iter().any(|choice| choice.intent.is_some()));
         match read.intent {
             _ if undecided => {}
-            Intent::Knowledge => return knowledge.answer(&exchange.text).map(Understood::Answer),
+            Intent::Knowledge => {
+                let reply = knowledge.answer(&exchange.text)?;
+                return if reply.passages.is_empty() {
+                    Err(Stop::Declined(reply.text))
+                } else {
+                    Ok(Understood::Answer(reply))
+                };
+            }
             Intent::Several => {
                 return Err(Stop::Declined("That asks for several at once. Ask for one at a time, or list them in a file for `corbel schedule`.".into()));
             }

@@ -164,9 +164,10 @@ impl From<Spec> for SpecFile {
 
 fn typed<T: DeserializeOwned>(keys: Map<String, Value>) -> Result<T, Stop> {
     serde_path_to_error::deserialize(Value::Object(keys)).map_err(|error| {
+        let why = error.inner().to_string().replace("expected u32", "expected a whole number, without quotes");
         Stop::Invalid(match error.path().iter().next() {
-            Some(_) => format!("In the spec, `{}`: {}.", error.path(), error.inner()),
-            None => format!("In the spec: {}.", error.inner()),
+            Some(_) => format!("In the spec, `{}`: {why}.", error.path()),
+            None => format!("In the spec: {why}."),
         })
     })
 }

@@ -91,6 +91,7 @@ fn bad_requests_get_their_status_and_write_nothing() {
         (&"beam ".repeat(14_000), 2, "64 KB"),
         (&long, 4, "Shorten it"),
         ("Write me a poem about the sea", 4, "cross-section"),
+        ("What does the glazing contractor charge for a Sunday?", 4, "orbel"),
         ("Draw a W12x26 and a W18x50", 4, "one at a time"),
         ("300x600 beam, H10 links at 200", 3, "bottom bars"),
         ("300x600 beam, 3H20 bottom, effective cover 50", 3, "cover"),
