@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::evidence::is_one_of;
 use super::lexer::{Atom, Form, Kind};
-use super::role::{Intent, Part, Place, Role, What};
+use super::role::{Across, Intent, Part, Place, Role, Up, What};
 use super::{Choice, Question, Request, qualifiers};
 use crate::units::Dimension;
 
@@ -48,6 +48,8 @@ pub fn question(
             .or_else(|| dropped_change(request, intent, at))
             .or_else(|| dropped_rival(request, roles, intent, at)),
         What::Repeat => bare_repeat(request, roles, at),
+        What::Lateral if let Some(question) = opposed_push(request, roles[at], at) => Some(question),
+        What::Depth if let Some(question) = effective_depth(request, roles[at], intent, at) => Some(question),
         _ => unnamed_face(request, roles, at).or_else(|| qualifiers::question(request, roles, spec, at)),
     })
 }
@@ -159,6 +161,44 @@ fn keyed_unit(request: &Request, roles: &[Role], at: usize) -> Option<Question> 
         Question::new(format!("What is in {}?", request.quote(at..=at)))
             .offering([What::Units, What::GivenUnits].map(offer).into())
     })
+}
+
+/// A load that pushes towards the west acts on the east face.
+fn opposed_push(request: &Request, role: Role, at: usize) -> Option<Question> {
+    let (sentence, way) =
+        (request.sentence(at), |way: usize| request.atoms[way].text.trim_end_matches("wards").trim_end_matches("ward"));
+    let heading = |word: &usize| {
+        let verb = word.wrapping_sub(1 + usize::from(request.is(word.wrapping_sub(1), "the")));
+        let led = request.is(verb, "towards toward pushing pushes blowing blows acting directed pointing");
+        way(*word) != request.atoms[*word].text && way(*word).len() > 3
+            || led && !request.is(word + 1, "face facade side wall elevation - to")
+    };
+    let word = sentence
+        .filter(heading)
+        .filter(|word| request.distance(at, *word) < 25)
+        .min_by_key(|word| word.abs_diff(at))?;
+    let turned = match way(word) {
+        "west" | "left" if role.across != Across::East => Role { across: Across::East, up: Up::None, ..role },
+        "east" | "right" if role.across != Across::West => Role { across: Across::West, up: Up::None, ..role },
+        "south" if role.up != Up::North => Role { across: Across::None, up: Up::North, ..role },
+        "north" if role.up != Up::South => Role { across: Across::None, up: Up::South, ..role },
+        _ => return None,
+    };
+    let text = format!("Which face does {} push on, in \"{}\"?", request.quote(at..=at), request.around(word..=word));
+    Some(Question::new(text).offering([turned, role].map(|role| Choice::new(role.to_string(), [at], role)).into()))
+}
+
+/// Beside a textbook's b or As, a lone d is the effective depth.
+fn effective_depth(request: &Request, role: Role, intent: Intent, at: usize) -> Option<Question> {
+    let lone =
+        at >= 2 && request.source(at - 2..=at - 2) == "d" && request.is(at - 1, "=") && !request.has("overall total w");
+    let text = format!(
+        "Is d = {} the overall depth? If it is the effective depth, give the overall one.",
+        request.source(at..=at)
+    );
+    let overall = Choice::new("yes, it is the overall depth", [at], role);
+    (lone && intent == Intent::Beam && role.part == Part::None)
+        .then(|| Question::new(text).about([at]).wanting(role).offering(vec![overall]))
 }
 
 /// An L-shaped plan, or one with an atrium, is not a plain box.

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::role::{Case, Op, Part, Role, What};
+use super::role::{Case, Op, Part, Place, Role, What};
 use super::{Choice, Question, Request};
+use crate::units::Quantity;
 
 /// A value of which `role` holds is questioned where one of `words` is within reach in its clause, and none of `unless`.
 struct Qualifier {
@@ -15,7 +16,45 @@ struct Qualifier {
     question: &'static str,
 }
 
-const QUALIFIERS: [Qualifier; 11] = [
+const QUALIFIERS: [Qualifier; 16] = [
+    Qualifier {
+        role: |role, _| role.what == What::Bays && role.part == Part::None,
+        words: "columns gridlines lines frames",
+        reach: [0, 1],
+        unless: "bays spans",
+        question: "That counts lines of columns. How many bays lie between them?",
+    },
+    Qualifier {
+        role: |role, spec| {
+            let height = |story: usize| spec["story_heights"][story].as_str()?.parse::<Quantity>().ok();
+            role.what == What::Height && height(0) == height(1) && height(0).is_some_and(|height| height.si() > 5.5)
+        },
+        words: "tall high overall total",
+        reach: [2, 1],
+        unless: "each per every",
+        question: "How high is one story?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Height,
+        words: "clear headroom ceiling",
+        reach: [2, 1],
+        unless: "floor",
+        question: "What is the height from floor to floor?",
+    },
+    Qualifier {
+        role: |role, spec| role.place == Place::PerStory && is_one_force(spec),
+        words: "total overall base",
+        reach: [4, 3],
+        unless: "story storey floor level stories storeys floors levels each every per",
+        question: "Is that each story's force? If it is the whole building's, give a force for each story.",
+    },
+    Qualifier {
+        role: |role, spec| role.part == Part::Link && spec["stirrup"].is_object() && spec["stirrup"]["legs"].is_null(),
+        words: "double sets twin open",
+        reach: [4, 2],
+        unless: "closed leg legged",
+        question: "I draw one closed stirrup, unless you give a number of legs. Is that meant?",
+    },
     Qualifier {
         role: |role, _| role.what == What::Region,
         words: "curved rounded chamfered skewed angled splayed",
@@ -80,12 +119,7 @@ const QUALIFIERS: [Qualifier; 11] = [
         question: "From a description, I treat all columns alike, and all girders. Is it for all of them?",
     },
     Qualifier {
-        role: |role, spec| {
-            let mut loads = spec["loads"].as_array().into_iter().flatten();
-            role.what == What::Lateral
-                && spec["story_heights"].get(1).is_some()
-                && loads.all(|load| load.get("values").is_none())
-        },
+        role: |role, spec| role.what == What::Lateral && is_one_force(spec),
         words: "roof",
         reach: [4, 6],
         unless: "every all floor floors levels stories storeys including bottom",
@@ -99,6 +133,12 @@ const QUALIFIERS: [Qualifier; 11] = [
         question: "From a description I can pin only the column bases. Are those pinned?",
     },
 ];
+
+/// Whether a frame of several stories has no force given story by story.
+fn is_one_force(spec: &Value) -> bool {
+    let mut loads = spec["loads"].as_array().into_iter().flatten();
+    spec["story_heights"].get(1).is_some() && loads.all(|load| load.get("values").is_none())
+}
 
 /// The question that the words around the atom at `at` raise about its role.
 pub fn question(request: &Request, roles: &[Role], spec: &Value, at: usize) -> Option<Question> {

@@ -106,6 +106,21 @@ fn bad_requests_get_their_status_and_write_nothing() {
 }
 
 #[test]
+fn words_that_change_a_value_are_read_rightly_or_asked_about() {
+    let frame = "3 bays of 5 m by 2 bays of 7 m, 2 storeys of 3 m, 450x450 columns, 300x550 beams";
+    for (text, path, right) in [
+        (format!("{frame}, 12 kN per joint pushing west"), "/spec/loads/0/face", json!("right")),
+        (format!("{frame}, 12 kN per joint towards the north"), "/spec/loads/0/face", json!("front")),
+        (format!("{frame}, uplift of 2 kPa on the roof"), "/spec", Value::Null),
+        ("700x400 column, 5H25 each long face".into(), "/spec/bars/count", json!(10)),
+        ("Beam with b = 250, d = 440, 3H20 bottom".into(), "/spec", Value::Null),
+    ] {
+        let answer: Value = serde_json::from_str(&read(&text).out).unwrap();
+        assert!(answer["status"] == "question" || answer.pointer(path) == Some(&right), "{text}: {answer}");
+    }
+}
+
+#[test]
 fn what_no_spec_holds_is_never_passed_over() {
     for (text, word) in [
         ("400x800 beam, 4H25 bottom, 2H16 top, H10 links at 150, with a 150 sleeve at midspan", "sleeve"),

@@ -79,7 +79,9 @@ pub fn column(sheet: &mut Sheet) -> Result {
         let total = match (place, &counts[..]) {
             _ if mentions.is_empty() => continue,
             (Place::None | Place::Each, []) => continue,
-            (Place::Each, [each @ (2..)]) => 4 * (each - 1),
+            (Place::Each, [each @ (2..)]) if !sheet.request.has("longer shorter opposite") && !on_one_pair(sheet) => {
+                4 * (each - 1)
+            }
             (Place::Each, [one @ (2..), other @ (2..)]) => {
                 sheet
                     .note("The bars on the faces are counted together and spread as evenly as the sides allow.".into());
@@ -101,6 +103,12 @@ pub fn column(sheet: &mut Sheet) -> Result {
     }
     need_link(sheet, "/tie", "ties")?;
     materials(sheet)
+}
+
+/// Whether a column's bars are placed by its long or short faces.
+fn on_one_pair(sheet: &Sheet) -> bool {
+    (0..sheet.roles.len())
+        .any(|at| sheet.request.is(at, "long short") && sheet.request.is(at + 1, "face faces side sides"))
 }
 
 fn materials(sheet: &mut Sheet) -> Result {
@@ -303,7 +311,10 @@ fn face(sheet: &mut Sheet, part: Part, key: &str, mentions: &[Mention]) -> Resul
             continue;
         }
         let total = all[0]["count"].as_u64().unwrap_or(0) as usize;
-        let split = number.role.what == What::Split;
+        // "Six bars in two layers" shares them, where "two layers of six" repeats them.
+        let shared = sheet.request.is(number.at.wrapping_sub(1), "in")
+            && !(number.at.saturating_sub(6)..number.at + 8).any(|at| sheet.request.is(at, "of each per apiece"));
+        let split = number.role.what == What::Split || shared;
         if count == 0
             || all.len() > earlier.max(1)
             || split && (!total.is_multiple_of(count) || all.len() > 1 && bars.is_empty())
