@@ -44,6 +44,7 @@ pub fn question(
             .or_else(|| layer_count(request, roles, intent, spec, at))
             .or_else(|| plan_shape(request, intent, spec, at))
             .or_else(|| uncorrected(request, roles, at))
+            .or_else(|| other_material(request, intent, spec, at))
             .or_else(|| keyed_unit(request, roles, at))
             .or_else(|| dropped_change(request, intent, at))
             .or_else(|| dropped_rival(request, roles, intent, at)),
@@ -119,7 +120,11 @@ fn bare_repeat(request: &Request, roles: &[Role], at: usize) -> Option<Question>
 
 /// Only words can tell the top bars from the bottom ones; their order and size cannot.
 fn unnamed_face(request: &Request, roles: &[Role], at: usize) -> Option<Question> {
-    let named = |atom: &Atom| is_one_of(atom, FACES);
+    // Over a support, the main or tension bars are the top ones.
+    let hogging = request.has("support supports cantilever hogging");
+    let named = |atom: &Atom| {
+        is_one_of(atom, if hogging { "top bottom bot btm t b upper lower up over underside sagging" } else { FACES })
+    };
     if (roles[at].what, roles[at].part) != (What::Bars, Part::Top) || request.atoms.iter().any(named) {
         return None;
     }
@@ -199,6 +204,23 @@ fn effective_depth(request: &Request, role: Role, intent: Intent, at: usize) -> 
     let overall = Choice::new("yes, it is the overall depth", [at], role);
     (lone && intent == Intent::Beam && role.part == Part::None)
         .then(|| Question::new(text).about([at]).wanting(role).offering(vec![overall]))
+}
+
+/// A member given by its sizes is concrete, unless it has a modulus.
+fn other_material(request: &Request, intent: Intent, spec: &Value, at: usize) -> Option<Question> {
+    let names_it = (at + 1..at + 6)
+        .take_while(|at| !request.is(*at, ", . ; and"))
+        .any(|at| request.is(at, "beam beams columns posts frame"));
+    let other = request.is(at, "timber glulam wood wooden aluminium aluminum") && names_it
+        || request.is(at, "steel") && request.is(at + 1, "frame");
+    let concrete = |part: &Value| part["width"].is_string() && part["E"].is_null() && part["fc"].is_null();
+    let all = intent == Intent::Frame && concrete(&spec["columns"]) && concrete(&spec["girders"]);
+    let text = format!(
+        "You say \"{}\", but I would take members given by their sizes as concrete. Is it concrete? If not, give E and the density.",
+        request.around(at..=at)
+    );
+    (other && all && !negated(request, at) && !request.has("concrete rc rcc"))
+        .then(|| Question::new(text).offering(vec![Choice::new("yes, concrete", [at], Role::default())]))
 }
 
 /// An L-shaped plan, or one with an atrium, is not a plain box.

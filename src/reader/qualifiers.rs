@@ -16,7 +16,44 @@ struct Qualifier {
     question: &'static str,
 }
 
-const QUALIFIERS: [Qualifier; 16] = [
+const QUALIFIERS: [Qualifier; 21] = [
+    Qualifier {
+        role: |role, _| matches!(role.what, What::AreaLoad | What::LineLoad),
+        words: "west east north south x y half",
+        reach: [0, 4],
+        unless: "all every both face facade wind lateral joint node",
+        question: "From a description, a load covers the whole plan. Is that meant?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Thickness && role.part == Part::Slab,
+        words: "ribbed waffle voided hollow hollowcore coffered",
+        reach: [3, 3],
+        unless: "solid equivalent",
+        question: "A slab is solid. What solid thickness stands for it?",
+    },
+    Qualifier {
+        role: |role, _| role.what == What::Diameter,
+        words: "radius",
+        reach: [3, 1],
+        unless: "diameter dia",
+        question: "What is the diameter?",
+    },
+    Qualifier {
+        role: |role, spec| {
+            matches!(role.what, What::Size | What::Depth) && role.part == Part::None && spec["kind"] == "rc_beam"
+        },
+        words: "excluding exclusive excl",
+        reach: [0, 2],
+        unless: "cover finishes",
+        question: "What is the overall depth?",
+    },
+    Qualifier {
+        role: |role, spec| role.what == What::Anchor && !is_doubly_symmetric(spec),
+        words: "centroid centroidal",
+        reach: [0, 0],
+        unless: "box",
+        question: "I place a section by the centre of its bounding box, which is not this one's centroid. Use that?",
+    },
     Qualifier {
         role: |role, _| role.what == What::Bays && role.part == Part::None,
         words: "columns gridlines lines frames",
@@ -133,6 +170,12 @@ const QUALIFIERS: [Qualifier; 16] = [
         question: "From a description I can pin only the column bases. Are those pinned?",
     },
 ];
+
+fn is_doubly_symmetric(spec: &Value) -> bool {
+    let name = spec["section"].as_str().unwrap_or_default().trim_start_matches("lookup(");
+    let open = ["C", "L", "2L", "MC", "WT", "MT", "ST", "UP", "PFC"].iter().any(|family| name.starts_with(family));
+    spec["kind"] != "precast" && spec["flange"].is_null() && (!open || name.starts_with("CHS"))
+}
 
 /// Whether a frame of several stories has no force given story by story.
 fn is_one_force(spec: &Value) -> bool {

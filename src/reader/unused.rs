@@ -18,7 +18,7 @@ const FEATURES: &str = "duct ducts sleeve sleeves opening openings hole holes le
     notched chamfer chamfers recess stiffener stiffeners plate plates cope coped studs camber cambered tendon tendons \
     debonded harped draped bundled couplers bracing braces braced wall walls core isolator isolators damper dampers springs \
     cantilever cantilevers balcony balconies basement ramp pitched sloped sloping diaphragm diaphragms composite modal \
-    u mirrored flipped rotated upside skewed curved tapered castellated cellular voids bolts bolted laps lapped splice spliced \
+    timber glulam u mirrored flipped rotated upside skewed curved tapered castellated cellular voids bolts bolted laps lapped splice spliced \
     topping encased filled offset eccentric inclined raking";
 
 /// Each clause that gave no value, and each number left over in one that did, as typed.
