@@ -95,7 +95,7 @@ fn read(Case { request, earlier, .. }: &Case, labeller: &Labeller) -> Seen {
     let guesses = labeller.guess(request, intent_of(earlier.as_ref()))?;
     let read = |caution| reader::read(request, &guesses, earlier.as_ref(), &Settled::default(), caution);
     let levels = [0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.004].into_iter();
-    let levels = levels.flat_map(|differs| [0.5, 0.1].map(|breaks| Caution { differs, breaks }));
+    let levels = levels.flat_map(|differs| [0.5, 0.4, 0.1].map(|breaks| Caution { differs, breaks }));
     let swept = levels.map(|level| (format!("{}/{}", level.differs, level.breaks), outcome(read(level).draft)));
     let usual = read(Caution::default());
     let marked = markup::write(request, &usual.roles);

@@ -21,7 +21,7 @@ pub struct Caution {
 impl Default for Caution {
     /// Set on requests kept out of training, with the quantized model; see `docs/reading.md`.
     fn default() -> Self {
-        Self { differs: 0.1, breaks: 0.5 }
+        Self { differs: 0.1, breaks: 0.4 }
     }
 }
 

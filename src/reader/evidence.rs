@@ -114,6 +114,11 @@ pub fn allows(request: &Request, best: Role, rival: Role, phrase: RangeInclusive
     let denied = rival.what == What::Spiral && (at.saturating_sub(2)..at).any(|at| request.is(at, "not no"));
     let counted =
         best.what == What::Mesh && rival.what == What::None && request.is(at + 1, "element elements divisions");
+    let before =
+        |words: &str| (at.saturating_sub(7)..at).any(|word| request.is(word, words) && request.distance(word, at) < 20);
+    let inner = |role: Role| role.what == What::Bars && (role.op == Op::New || role.place == Place::Second);
+    let layered =
+        inner(best) && !inner(rival) && rival.part == best.part && before("second another") && before("layer row");
     // The phrase itself may name what sets one of the two apart.
     let names = |role: Role, other: Role| {
         NEEDS
@@ -122,7 +127,7 @@ pub fn allows(request: &Request, best: Role, rival: Role, phrase: RangeInclusive
     };
     let outweighed = best.what == rival.what && best.op == rival.op && names(best, rival) && !names(rival, best);
     let worded = NEEDS.iter().chain(&SIDES).all(|(test, words)| !test(rival) || says(request, words));
-    worded && !denied && !counted && !outweighed && !is_empty(request, rival.what, phrase)
+    worded && !denied && !counted && !layered && !outweighed && !is_empty(request, rival.what, phrase)
 }
 
 /// Whether the atom at `at` is in a clause that speaks of the middle of the plan, and of no side of it.
@@ -145,6 +150,7 @@ pub fn is_empty(request: &Request, what: What, mut phrase: RangeInclusive<usize>
         What::Beyond | What::Derived | What::Unclear | What::Save => {
             phrase.all(|at| request.is(at, SMALL_WORDS) && !request.glued(at))
         }
+        What::Band => phrase.all(|at| request.is(at, "beam beams a the")),
         What::Thin | What::Thick => phrase.all(|at| request.is(at, "shell shells element elements type")),
         // The unit in a heading such as "Width (in)" is its column's.
         What::Units => {
