@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
 from meaning import verdict
 
 REQUESTS = Path(__file__).with_name("reading.jsonl")
-LEAST_RIGHT, MOST_SILENT = 0.75, 0.02
+LEAST_RIGHT, MOST_SILENT = 0.95, 0.005
 
 
 def ask(corbel: str, case: dict[str, Any], options: list[str]) -> dict[str, Any]:

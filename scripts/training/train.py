@@ -52,7 +52,7 @@ def varied(cases: list[corpus.Case], share: int, random: Random) -> list[Example
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=40)
+    parser.add_argument("--epochs", type=int, default=31)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--work", type=Path, default=corpus.ROOT / "target" / "training")
     parser.add_argument("--out", type=Path, default=corpus.ROOT / "models" / "adapter.safetensors")
