@@ -175,8 +175,10 @@ fn opposed_push(request: &Request, role: Role, at: usize) -> Option<Question> {
     let heading = |word: &usize| {
         let verb = word.wrapping_sub(1 + usize::from(request.is(word.wrapping_sub(1), "the")));
         let led = request.is(verb, "towards toward pushing pushes blowing blows acting directed pointing");
-        way(*word) != request.atoms[*word].text && way(*word).len() > 3
-            || led && !request.is(word + 1, "face facade side wall elevation - to")
+        let compass = ["west", "left", "east", "right", "south", "north"].contains(&way(*word));
+        compass
+            && (way(*word) != request.atoms[*word].text
+                || led && !request.is(word + 1, "face facade side wall elevation - to"))
     };
     let word = sentence
         .filter(heading)
